@@ -1,0 +1,1 @@
+"""The mathematics: algebra, languages, dualisation, checking and lambdification."""

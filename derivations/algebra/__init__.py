@@ -1,0 +1,1 @@
+"""Indexed sums and inner products, symbolic in the sizes and the dimension."""

@@ -1,0 +1,1 @@
+"""From a primal problem to its Lagrange dual."""

@@ -1,0 +1,1 @@
+"""Kernels: formulas, Gram matrices, validity and feature maps."""

@@ -1,0 +1,1 @@
+"""Reading mathematics written in LaTeX."""

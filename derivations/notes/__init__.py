@@ -1,0 +1,1 @@
+"""Judging the formulas in lecture notes."""

@@ -1,0 +1,1 @@
+"""From derived expressions to NumPy functions and quadratic programs."""

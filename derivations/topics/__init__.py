@@ -1,0 +1,1 @@
+"""The syllabus as checked chains."""

@@ -1,0 +1,1 @@
+"""Prose, figures and the formats that they are written in."""

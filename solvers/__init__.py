@@ -1,0 +1,1 @@
+"""Solving derived problems, and certifying the answers."""
