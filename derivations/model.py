@@ -44,7 +44,7 @@ class Model:
 
     @property
     def target(self) -> Declaration | None:
-        """The given that takes a table's target: the first label, or else the first real, of the features' set."""
+        """The given that takes a table's target: the first indexed label, or else the first indexed real."""
         rows = self.features.indices[0].size if self.features else None
         columns = [g for g in self.givens if len(g.indices) == 1 and rows in (None, g.indices[0].size)]
         return next((given for kind in ("label", "real") for given in columns if given.kind == kind), None)
