@@ -1,0 +1,5 @@
+"""`python -m symsvm`."""
+
+from symsvm.commands.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,71 @@
+"""Text with separators, split into records."""
+
+import csv
+import io
+import re
+
+from symsvm.data.sheets import SEPARATOR
+from symsvm.derivations.errors import InputError, Place
+
+DELIMITERS = ",;\t| "
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
+_PADDING = re.compile(r" *([,;\t|]) *")
+_SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
+
+
+def split_records(text: str, source: str, delimiter: str | None = None) -> tuple[list[str], list[int]]:
+    """Each record of the text, and the line on which it starts."""
+    if hint := _EXCEL_HINT.match(text):
+        text, delimiter = text[hint.end() - 1 :], delimiter or hint[1]
+    delimiter = delimiter or _detect(text)
+    if delimiter == " ":
+        records = [SEPARATOR.join(_spaced_cells(line)) for line in text.split("\n")]
+    elif '"' in text:
+        return _quoted_records(text, source, delimiter)
+    else:
+        records = text.replace(delimiter, SEPARATOR).split("\n")
+    return records, list(range(1, len(records) + 1))
+
+
+def _detect(text: str) -> str:
+    # The later lines, which no title or header disturbs, without the spaces that only align columns.
+    lines = [line.strip() for line in text[:100_000].split("\n")[:200] if any(map(str.isalnum, line))]
+    lines = [line for line in lines if not line.startswith(("# ", "```"))]
+    body = lines[len(lines) // 2 :][:20]
+    sample = _PADDING.sub(r"\1", re.sub(" +", " ", "\n".join(body)))
+    candidates = [
+        mark for mark in DELIMITERS if sum(mark in line for line in sample.split("\n")) * 2 > len(body)
+    ]
+    if len(candidates) < 2:
+        return candidates[0] if candidates else _lone_column(lines)
+    from clevercsv import Detector
+
+    dialect = Detector().detect(sample + "\n", delimiters=candidates)
+    return str(dialect.delimiter) if dialect and dialect.delimiter else candidates[0]
+
+
+def _lone_column(lines: list[str]) -> str:
+    """A table whose later rows have one cell still splits where its first row does."""
+    return next((mark for mark in DELIMITERS[:-1] if lines and mark in lines[0]), ";")
+
+
+def _spaced_cells(line: str) -> list[str]:
+    return [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)] if '"' in line else line.split()
+
+
+def _quoted_records(text: str, source: str, delimiter: str) -> tuple[list[str], list[int]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    records, lines = [], [1]
+    try:
+        for row in reader:
+            records.append(SEPARATOR.join(row))
+            lines.append(reader.line_num + 1)
+    except csv.Error:
+        raise _open_quote(source, lines[-1]) from None
+    if records and records[-1].endswith("\n"):  # The reader closes a quote at the end of the file by itself.
+        raise _open_quote(source, lines[-2])
+    return records, lines[:-1]
+
+
+def _open_quote(source: str, line: int) -> InputError:
+    return InputError("a quotation mark opens here and never closes. Remove it.", Place(source, line))

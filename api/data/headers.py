@@ -1,0 +1,180 @@
+"""Finding the table among a file's records: titles above it, its header, and its width."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import compress
+
+from symsvm.data.cells import counted, is_missing, is_number, listed, quoted, tidy
+from symsvm.data.sheets import SEPARATOR, TextSheet
+from symsvm.derivations.errors import InputError, Place
+
+SAMPLE = 200
+_NO_CONTENT = re.compile(rf"[\s{SEPARATOR}]*$|```")
+
+
+@dataclass(frozen=True)
+class _Body:
+    """What the rows look like, well below any title."""
+
+    width: int
+    numeric: frozenset[int]
+    repeated: frozenset[tuple[int, str]]
+
+    def fits(self, column: int, text: str) -> bool:
+        return is_number(text) if column in self.numeric else (column, text) in self.repeated
+
+    def resembles(self, row: list[str]) -> bool:
+        marks = [text for column, text in enumerate(row) if column in self.numeric]
+        is_all_missing = bool(marks) and all(text and is_missing(text, label=True) for text in marks)
+        return is_all_missing or any(self.fits(column, text) for column, text in enumerate(row))
+
+
+def find_table(
+    records: list[str], lines: list[int], source: str, header: bool | None, decimal: str | None
+) -> TextSheet:
+    records, lines = _without_filler(records, lines)
+    if not records:
+        raise InputError("there is no data in this file.", Place(source))
+    rows = [[tidy(text) for text in record.split(SEPARATOR)] for record in records[:SAMPLE]]
+    body = _body(rows)
+    top = _first_data_row(rows, body)
+    if header is None and top == 0:
+        top = int(_is_counted_header(rows, body, Place(source, lines[0])))
+    named_by = None if header is False else _header_row(rows[:top], body.width)
+    if header and named_by is None:
+        named_by, top = top, top + 1
+    if header is False and top and len(rows[top - 1]) == body.width:
+        top -= 1
+    if top >= len(records):
+        raise InputError("there are no rows of numbers in this file.", Place(source))
+    skipped = [str(lines[row]) for row in range(top) if row != named_by]
+    names = (
+        None if named_by is None else _names(rows[named_by], rows[top:], body, Place(source, lines[named_by]))
+    )
+    records, lines = _of_width(records[top:], lines[top:], body.width, source)
+    blank = _blank_columns(records, names, body.width)
+    return TextSheet(
+        source=source,
+        names=names,
+        width=body.width,
+        records=records,
+        lines=lines,
+        blank=blank,
+        decimal=decimal,
+        header_is_guessed=header is None and names is None,
+        notes=(f"Skipped line{'s' * (len(skipped) > 1)} {listed(skipped)} above the data.",) * bool(skipped),
+    )
+
+
+def _without_filler(records: list[str], lines: list[int]) -> tuple[list[str], list[int]]:
+    """Drop empty rows, code fences, and comments but those at the top, where NumPy writes its header."""
+    top = next((row for row, record in enumerate(records) if not record.startswith("#")), len(records))
+    kept = [
+        not _NO_CONTENT.match(record) and (row < top or not record.startswith(("# ", f"#{SEPARATOR}")))
+        for row, record in enumerate(records)
+    ]
+    return list(compress(records, kept)), list(compress(lines, kept))
+
+
+def _body(rows: list[list[str]]) -> _Body:
+    later = rows[len(rows) // 2 :]
+    widths, overall = Counter(map(len, later)), Counter(map(len, rows))
+    width = max(widths, key=lambda each: (widths[each] * 2 > len(later) > 2, overall[each]))
+    later = [row for row in later if len(row) == width]
+    numeric = frozenset(c for c in range(width) if any(is_number(row[c]) for row in later))
+    texts = Counter((c, text) for row in rows for c, text in enumerate(row) if text and c not in numeric)
+    seen_later = {(c, text) for row in later for c, text in enumerate(row) if c not in numeric}
+    return _Body(width, numeric, frozenset(cell for cell in seen_later if texts[cell] > 1))
+
+
+def _first_data_row(rows: list[list[str]], body: _Body) -> int:
+    """Everything from the last line of words on is data, so that a faulty row is refused and not skipped."""
+    top = 0
+    for position, row in enumerate(rows):
+        if not body.resembles(row):
+            top = position + 1
+        elif body.fits(0, row[0]) or (len(row) == body.width and all(row)) or is_missing(row[0]):
+            break  # Anything else may be a caption with a number, such as "Rows:, 150".
+    return top
+
+
+def _is_counted_header(rows: list[list[str]], body: _Body, place: Place) -> bool:
+    """Whether the first row is 0, 1, 2…, which pandas writes for columns that have no names."""
+    first = rows[0][1:] if rows[0][0] == "" else rows[0]
+    numbers = [text for text in first if is_number(text)]
+    if len(numbers) < 2 or first[: len(numbers)] != [str(count) for count in range(len(numbers))]:
+        return False
+    if any(column in body.numeric and not is_number(text) for column, text in enumerate(rows[0])):
+        return all(first) and (rows[0][0] == "" or not any(map(is_missing, first)))
+    if (
+        len(numbers) == body.width > 2
+        and len(rows) > 2
+        and not any(row[0].lstrip("+-").isdecimal() for row in rows[1:])
+    ):
+        cause = f"{quoted(', '.join(first))} could be data or the columns' names."
+        raise InputError(f"{cause} Pass --header yes or --header no.", place)
+    return False
+
+
+def _header_row(above: list[list[str]], width: int) -> int | None:
+    """Of titles, group names, names and units, the names are the most varied."""
+    variety = [len(set(_uncommented(row)) - {""}) if len(row) >= width - 1 else 0 for row in above]
+    fitting = [
+        row
+        for row, count in enumerate(variety)
+        if count * 2 >= width and count >= min(2, width - 1) and len(_trimmed(above[row])) <= width
+    ]
+    if width <= 2:  # A title fills as many cells as the header of a single column.
+        fitting = [row for row in fitting if len(above[row]) >= width]
+    return max(fitting, key=lambda row: (variety[row], not _has_units(above[row]), row), default=None)
+
+
+def _has_units(row: list[str]) -> bool:
+    return any(text.startswith(("(", "[")) or is_missing(text) for text in row if text)
+
+
+def _uncommented(row: list[str]) -> list[str]:
+    return row[1:] if row[0] == "#" and len(row) > 1 else [row[0].removeprefix("# "), *row[1:]]
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    row = _uncommented(row)
+    return row[: max((column + 1 for column, text in enumerate(row) if text), default=0)]
+
+
+def _names(header: list[str], rows: list[list[str]], body: _Body, place: Place) -> tuple[str, ...]:
+    names = ["#", *header[1:]] if header[0] == "#" and len(header) == body.width else _uncommented(header)
+    if len(names) >= body.width:
+        return tuple(names[: body.width])
+    if not any(row[-1] for row in rows):
+        return (*names, "")
+    first = [row[0] for row in rows]
+    # R's write.table gives the column of row names no cell in the header.
+    if len(set(first)) == len(first) and all(text.isdecimal() or not is_number(text) for text in first):
+        return ("", *names)
+    cause = f"the header has {counted(len(names), 'name')}, but the rows have {body.width} cells."
+    raise InputError(f"{cause} Name every column, and put quotes around a decimal comma.", place)
+
+
+def _of_width(records: list[str], lines: list[int], width: int, source: str) -> tuple[list[str], list[int]]:
+    for row, record in enumerate(records):
+        if (found := record.count(SEPARATOR) + 1) == width:
+            continue
+        texts = record.split(SEPARATOR)
+        if found < width or any(text.strip() for text in texts[width:]):
+            cause = f"this row has {counted(found, 'cell')}, but the others have {width}."
+            advice = "Correct or remove it, or name the separator with --delimiter."
+            raise InputError(f"{cause} {advice}", Place(source, lines[row], min(found, width) + 1))
+        records[row] = SEPARATOR.join(texts[:width])
+    return records, lines
+
+
+def _blank_columns(records: list[str], names: tuple[str, ...] | None, width: int) -> frozenset[int]:
+    blank = {column for column in range(width) if not (names and names[column])}
+    for record in records:
+        if not blank:
+            break
+        texts = record.split(SEPARATOR)
+        blank = {column for column in blank if not texts[column].strip()}
+    return frozenset(blank)
