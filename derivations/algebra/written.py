@@ -4,7 +4,8 @@ SymPy's operators sort and merge their arguments. These do not, and printers kee
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count
 
 from sympy import Abs, Add, Expr, Function, Indexed, Max, Min, Mul, Pow, S, Sum, Symbol, Tuple
 
@@ -79,12 +80,14 @@ def walk(expression: Expr) -> Iterator[Expr]:
             yield from walk(part)
 
 
+@lru_cache(maxsize=1 << 14)
 def symbols_in(*expressions: Expr) -> tuple[Symbol, ...]:
     """The symbols used, in order of appearance, without indices: `x[i]` counts as `x`."""
     found = (symbol_of(part) for expression in expressions for part in walk(expression))
     return tuple(dict.fromkeys(s for s in found if isinstance(s, Symbol) and not isinstance(s, Index)))
 
 
+@lru_cache(maxsize=1 << 14)
 def free_indices(*expressions: Expr) -> tuple[Index, ...]:
     """The indices that no sum binds, in order of appearance."""
     found: dict[Index, None] = {}
@@ -107,7 +110,8 @@ def fresh_index(like: Index, taken: set[str]) -> Index:
     start = max(letters.find(like.name), 0)
     names = (*letters[start:], *letters[:start])
     numbered = (f"{like.name}{number}" for number in count(1))
-    return Index(next(name for group in (names, numbered) for name in group if name not in taken), like.size)
+    fresh: Index = Index(next(name for name in chain(names, numbered) if name not in taken), like.size)
+    return fresh
 
 
 def substitute(
@@ -144,7 +148,8 @@ def substitute(
             indices = (visit(index, renamed, outside, True) for index in part.indices)
             return entry(replacements[symbol_of(part)], *indices)
         if isinstance(part, Sum):
-            inner, outside, limits = dict(renamed), set(outside), []
+            inner, outside = dict(renamed), set(outside)
+            limits: list[Tuple] = []
             for index, *ends in reversed(part.limits):
                 new_ends = [visit(end, inner, outside, active) for end in ends]
                 clash = isinstance(index, Index) and index.name in outside
