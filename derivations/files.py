@@ -1,9 +1,13 @@
 """Reading a user's file."""
 
+import math
 import os
 from pathlib import Path
 
 from symsvm.derivations.errors import InputError, Place
+
+# In order of preference. UTF-16 needs its byte-order mark.
+ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int | None = None) -> bytes:
@@ -27,20 +31,21 @@ def read_bytes(path: str | os.PathLike[str], limit: int | None = None) -> bytes:
 
 def decode(content: bytes, source: str) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252, with `\\n` for every line ending."""
-    if content.isascii() and b"\0" not in content:
-        text = content.decode("ascii")
-    else:
-        from charset_normalizer import from_bytes
-
-        # Left to choose among all encodings, it reads "niño" as Big5.
-        encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-        match = from_bytes(content, cp_isolation=encodings, preemptive_behaviour=False).best()
-        text = "\0" if match is None else str(match).removeprefix("\ufeff")
+    text = content.decode("ascii") if content.isascii() else _decode_beyond_ascii(content)
     if "\0" in text:
         raise InputError(
             "this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.", Place(source)
         )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decode_beyond_ascii(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Left to its own ranking, the library reads "niño" as Big5 and a short file's "−3" as Windows-1252.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default="\0")
+    return str(best).removeprefix("\ufeff")
 
 
 def read_text(path: str | os.PathLike[str], limit: int | None = None) -> str:

@@ -1,8 +1,9 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+from collections.abc import Sequence
 
-from symsvm.data.cells import listed, quoted
+from symsvm.data.cells import is_number, listed, quoted
 from symsvm.data.sheets import SEPARATOR
 from symsvm.derivations.errors import InputError, Place
 
@@ -12,7 +13,7 @@ def is_workbook(content: bytes) -> bool:
 
 
 def workbook_records(content: bytes, source: str, sheet: str | None) -> list[str]:
-    """The rows of the named sheet, or of the only one that is not empty."""
+    """The rows of the named sheet, or of the only one with rows of numbers."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -21,18 +22,20 @@ def workbook_records(content: bytes, source: str, sheet: str | None) -> list[str
         if sheet is not None and sheet not in names:
             cause = f"there is no sheet {quoted(sheet)}. The sheets are {listed([*map(quoted, names)])}."
             raise InputError(cause, Place(source))
-        sheets = [workbook.get_sheet_by_name(name) for name in names if sheet in (None, name)]
-        filled = [each for each in sheets if each.height]
-        if len(filled) > 1:
-            choices = listed([quoted(each.name) for each in filled])
-            raise InputError(
-                f"the sheets {choices} all hold something. Choose one with --sheet.", Place(source)
-            )
-        rows = filled[0].to_python(skip_empty_area=False) if filled else []
+        chosen = (workbook.get_sheet_by_name(name) for name in names if sheet in (None, name))
+        sheets = {each.name: each.to_python(skip_empty_area=False) for each in chosen}
     except CalamineError as error:
         cause = f"this is not a workbook that can be read ({error}). Save it as .xlsx or .csv."
         raise InputError(cause, Place(source)) from None
-    return [SEPARATOR.join(map(_text, row)) for row in rows]
+    tables = [name for name, rows in sheets.items() if _has_numbers(rows)] or list(sheets)[:1]
+    if len(tables) > 1:
+        cause = f"the sheets {listed([*map(quoted, tables)])} all hold numbers."
+        raise InputError(f"{cause} Choose one with --sheet.", Place(source))
+    return [SEPARATOR.join(map(_text, row)) for name in tables for row in sheets[name]]
+
+
+def _has_numbers(rows: Sequence[Sequence[object]]) -> bool:
+    return sum(any(is_number(str(cell)) for cell in row) for row in rows[:100]) > 1
 
 
 def _text(cell: object) -> str:
