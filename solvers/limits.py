@@ -1,0 +1,36 @@
+"""The sizes past which a program is refused, before anything large is allocated."""
+
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.numeric.program import Program
+
+#: The side of the largest dense matrix that is factorised: 200 MB.
+LARGEST_BLOCK = 5_000
+MOST_KERNEL_POINTS = 100_000
+MOST_VARIABLES = 5_000_000
+#: SLSQP stores and updates dense matrices, so its time grows with the fourth power of the size.
+MOST_SLSQP_VARIABLES = 20_000
+MOST_SLSQP_COUPLED = 1_000
+
+
+def require_within_limits(program: Program) -> None:
+    if program.size > MOST_VARIABLES:
+        raise InputError(
+            f"the problem has {program.size:,} variables, and the limit is {MOST_VARIABLES:,}. Use fewer rows"
+        )
+    for term in program.kernels:
+        if term.gram.features is None and term.gram.size > MOST_KERNEL_POINTS:
+            raise InputError(
+                f"a kernel on {term.gram.size:,} points is past the limit of {MOST_KERNEL_POINTS:,}. "
+                "Use the linear kernel, or a sample of the rows"
+            )
+
+
+def require_fit_for_slsqp(program: Program) -> None:
+    """With no kernel term the rows tie all variables together, so SLSQP must take them at once."""
+    limit = MOST_SLSQP_VARIABLES if program.kernels else MOST_SLSQP_COUPLED
+    size = max(program.size, program.rows.shape[0])
+    if size > limit:
+        raise InputError(
+            f"SLSQP takes at most {limit:,} variables or constraints in this form, and the problem has "
+            f"{size:,}. Use the solver `auto`"
+        )
