@@ -1,0 +1,133 @@
+"""Whether a formula in x and z is a kernel: proved by closure rules, or refuted by a witness."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
+
+from sympy import Expr, S
+
+from symsvm.derivations.errors import CheckFailed, InputError
+from symsvm.derivations.kernels.validity_proofs import Fact, proof_steps
+from symsvm.derivations.kernels.validity_rules import find_proof
+from symsvm.derivations.kernels.validity_scalars import VARIABLES, mirrored, scalar_form
+from symsvm.derivations.statements import Step
+
+if TYPE_CHECKING:
+    from symsvm.derivations.kernels.catalogue import Kernel
+    from symsvm.derivations.kernels.validity_witness import Asymmetry, Witness
+
+Definiteness = Literal["positive", "conditional", "indefinite", "unknown"]
+
+
+@dataclass(frozen=True)
+class Validity:
+    """A verdict with its evidence. `steps` prove positivity, or else conditional positivity."""
+
+    definiteness: Definiteness
+    steps: tuple[Step, ...] = ()
+    witness: Witness | None = None
+    asymmetry: Asymmetry | None = None
+
+    def summary(self) -> str:
+        """The verdict in one sentence."""
+        if self.asymmetry:
+            return f"The formula is not a kernel: {_describe(self.asymmetry)}."
+        if self.witness:
+            points = ", ".join(map(_point, self.witness.points))
+            evidence = (
+                f"at the points {points}, the coefficients c = {_point(self.witness.coefficients)} "
+                f"give c'Kc = {self.witness.value.evalf(6, maxn=1000)} < 0"
+            )
+            kind = "only conditionally positive definite" if self.steps else "indefinite"
+            return f"The kernel is {kind}: {evidence}."
+        if self.definiteness == "positive":
+            return "The kernel is positive semidefinite."
+        return "No closure rule proves that the formula is a kernel, and no witness was found against it."
+
+
+def guarantee(kernel: Kernel | Expr) -> Literal["positive", "conditional"] | None:
+    """What the closure rules prove. "conditional" is cᵀKc ≥ 0 whenever Σ cᵢ = 0."""
+    expression = expression_of(kernel)
+    proof = None if expression is None else _proof(expression)
+    if proof is None:
+        return None
+    return "positive" if proof.kind == "positive" else "conditional"
+
+
+def require_symmetric(kernel: Kernel | Expr) -> None:
+    expression = expression_of(kernel)
+    if expression is not None and (asymmetry := _asymmetry(expression, None)):
+        raise InputError(
+            f"this formula is not a kernel: {_describe(asymmetry)}. Make it symmetric in x and z."
+        )
+
+
+def judge_kernel(kernel: Kernel | Expr, dim: int | None = None) -> Validity:
+    """Prove or refute that every Gram matrix is positive semidefinite, in `dim` dimensions or in all."""
+    expression = expression_of(kernel)
+    return Validity("unknown") if expression is None else _judge(expression, dim)
+
+
+def expression_of(kernel: Kernel | Expr) -> Expr | None:
+    return kernel if isinstance(kernel, Expr) else kernel.expression
+
+
+@lru_cache(maxsize=256)
+def _proof(expression: Expr) -> Fact | None:
+    form = scalar_form(expression)
+    return None if form.has(S.ImaginaryUnit, S.NaN, S.ComplexInfinity) else find_proof(form)
+
+
+@lru_cache(maxsize=256)
+def _judge(expression: Expr, dim: int | None) -> Validity:
+    from symsvm.derivations.kernels.validity_witness import Values, find_witness
+
+    proof = _proof(expression)
+    steps = _checked_steps(proof, expression) if proof else ()
+    if proof and proof.kind == "positive":
+        return Validity("positive", steps)
+    values = Values(scalar_form(expression))
+    if values.form.free_symbols.difference(VARIABLES):
+        return Validity("unknown", steps)
+    if asymmetry := _asymmetry(expression, dim):
+        return Validity("indefinite", asymmetry=asymmetry)
+    witness = find_witness(values, dim, balanced=False)
+    if witness is None:
+        return Validity("unknown", steps)
+    if proof:
+        return Validity("conditional", steps, witness)
+    # Coefficients that sum to zero refute conditional positivity as well, so they say more.
+    return Validity("indefinite", witness=find_witness(values, dim, balanced=True) or witness)
+
+
+def _checked_steps(proof: Fact, expression: Expr) -> tuple[Step, ...]:
+    """The proof's steps, once the function that they build is seen to agree with the formula."""
+    from symsvm.derivations.kernels.validity_witness import Values, sample_pairs
+
+    built = proof.value if proof.kind == "positive" else -proof.value
+    forms = (built, scalar_form(expression))
+    ones = dict.fromkeys(set().union(*(form.free_symbols for form in forms)).difference(VARIABLES), S.One)
+    ours, theirs = (Values(form.xreplace(ones)) for form in forms)
+    if not all(ours(*pair).overlaps(theirs(*pair)) for pair in sample_pairs(None)):
+        raise CheckFailed("the closure rules built a function other than the kernel.")
+    return proof_steps(proof, expression)
+
+
+def _asymmetry(expression: Expr, dim: int | None) -> Asymmetry | None:
+    form = scalar_form(expression)
+    if mirrored(form) == form:
+        return None
+    from symsvm.derivations.kernels.validity_witness import Values, find_asymmetry
+
+    return find_asymmetry(Values(form), dim)
+
+
+def _describe(asymmetry: Asymmetry) -> str:
+    (first, second), (there, back) = map(_point, asymmetry.points), asymmetry.values
+    return f"at x = {first} and z = {second} it is {there}, but with the two swapped it is {back}"
+
+
+def _point(coordinates: tuple[Expr, ...]) -> str:
+    return f"({', '.join(map(str, coordinates))})"

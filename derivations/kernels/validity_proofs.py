@@ -1,0 +1,70 @@
+"""A proof by closure rules, as a tree of facts and as steps to print."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from sympy import Expr, Symbol
+
+from symsvm.derivations.algebra.nodes import real
+from symsvm.derivations.kernels.validity_scalars import scalar_form, vector_form
+from symsvm.derivations.statements import Relation, Step
+
+#: A "negative" function ψ has Σ cᵢcⱼψ(xᵢ, xⱼ) ≤ 0 whenever Σ cᵢ = 0, as the squared distance does.
+Kind = Literal["positive", "negative"]
+
+#: The rules that rest on an integral representation, which algebra cannot close.
+CITED = frozenset({"schoenberg", "inverse_power", "fractional_power", "logarithm", "matern"})
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """By `rule`, the function that `recipe` makes from the premises' functions is of this kind."""
+
+    kind: Kind
+    rule: str
+    recipe: Callable[..., Expr]
+    premises: tuple[Fact, ...] = ()
+
+    @property
+    def value(self) -> Expr:
+        return self.recipe(*(premise.value for premise in self.premises))
+
+
+def axiom(kind: Kind, rule: str, value: Expr) -> Fact:
+    return Fact(kind, rule, lambda: value)
+
+
+def proof_steps(fact: Fact, expression: Expr) -> tuple[Step, ...]:
+    """One step a fact, premises first. The last one reaches `expression` as its author wrote it."""
+    names: dict[tuple[Kind, Expr], Symbol] = {}
+    steps = []
+    for each in _premises_first(fact):
+        if (each.kind, each.value) in names:
+            continue
+        number = 1 + sum(kind == each.kind for kind, _ in names)
+        name = real(f"{'k' if each.kind == 'positive' else 'psi'}_{number}")
+        recipe = each.recipe(*(names[premise.kind, premise.value] for premise in each.premises))
+        sides = tuple(dict.fromkeys((name, vector_form(recipe), vector_form(each.value))))
+        names[each.kind, each.value] = name
+        check: Literal["cited", "proved"] = "cited" if each.rule in CITED else "proved"
+        steps.append(Step(Relation(sides, tuple("=" for _ in sides[1:])), f"validity.{each.rule}", check))
+    name = names[fact.kind, fact.value]
+    if fact.kind == "negative":
+        steps.append(Step(Relation.of(expression, "=", -name), "validity.conditional", "proved"))
+    elif fact.value != scalar_form(expression) or _is_respelled(expression):
+        steps.append(Step(Relation.of(expression, "=", name), "validity.same", "proved"))
+    return tuple(steps)
+
+
+def _is_respelled(expression: Expr) -> bool:
+    """Whether the scalar form does more than reorder the formula."""
+    return bool(vector_form(scalar_form(expression)).doit() != expression.doit())
+
+
+def _premises_first(fact: Fact) -> Iterator[Fact]:
+    for premise in fact.premises:
+        yield from _premises_first(premise)
+    yield fact

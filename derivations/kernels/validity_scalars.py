@@ -1,0 +1,117 @@
+"""A kernel formula as an ordinary function of four numbers: ⟨x, z⟩, ‖x‖, ‖z‖ and ‖x − z‖."""
+
+from functools import lru_cache, reduce
+from math import comb, prod
+
+from sympy import Abs, Dummy, Expr, Max, Min, Pow, Rational, S, cosh, exp, expand, sinh
+
+from symsvm.derivations.algebra.nodes import Dot, Norm
+from symsvm.derivations.algebra.written import minus, plus, power, times
+from symsvm.derivations.kernels import lambdified
+from symsvm.derivations.kernels.lambdified import X, Z
+
+INNER = Dummy("a_inner", real=True)
+LEFT, RIGHT, DISTANCE = (Dummy(name, nonnegative=True) for name in ("b_left", "c_right", "d_distance"))
+VARIABLES = (INNER, LEFT, RIGHT, DISTANCE)
+SQUARED_DISTANCE = LEFT**2 - 2 * INNER + RIGHT**2
+
+MOST_TERMS = 600
+_LENGTH = Dummy("length", positive=True)
+_PRIMITIVES = dict(zip(lambdified.PRIMITIVES, (INNER, LEFT**2, RIGHT**2, DISTANCE**2), strict=True))
+_MEANINGS = {INNER: Dot(X, Z), LEFT: Norm(X), RIGHT: Norm(Z), DISTANCE: Norm(minus(X, Z))}
+
+
+@lru_cache(maxsize=1024)
+def scalar_form(expression: Expr) -> Expr:
+    """The formula in `VARIABLES`. A sum that depends on the distance alone is written in the distance."""
+    return _from_primitives(lambdified.in_primitives(expression))
+
+
+def _from_primitives(form: Expr) -> Expr:
+    if not form.args:
+        return Rational(str(form)) if form.is_Float else _PRIMITIVES.get(form, form)
+    parts = [_from_primitives(part) for part in form.args]
+    if isinstance(form, Max | Min):
+        sign = 1 if isinstance(form, Max) else -1
+        return reduce(lambda a, b: (a + b + sign * Abs(a - b)) / 2, parts)
+    if isinstance(form, sinh | cosh):
+        return (exp(*parts) + (1 if isinstance(form, cosh) else -1) * exp(-parts[0])) / 2
+    return _by_distance(form.func(*parts))
+
+
+def _by_distance(form: Expr) -> Expr:
+    if not (form.is_Add and form.free_symbols >= {INNER, LEFT, RIGHT} and is_small(form)):
+        return form
+    radial = multiplied_out(form.xreplace({INNER: (LEFT**2 + RIGHT**2 - DISTANCE**2) / 2}))
+    return form if radial.has(LEFT, RIGHT) else radial
+
+
+def vector_form(form: Expr) -> Expr:
+    """A scalar form as a formula in x and z again, in an order fit to print."""
+    if form.is_Add:
+        terms = sorted(form.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+        return plus(*map(vector_form, terms))
+    if form.is_Mul:
+        return times(*map(vector_form, sorted(form.as_ordered_factors(), key=_place_in_product)))
+    if form.is_Pow:
+        return power(*map(vector_form, form.args))
+    if form.args:
+        return form.func(*map(vector_form, form.args), evaluate=False)
+    return _MEANINGS.get(form, form)
+
+
+def _place_in_product(factor: Expr) -> int:
+    """Numbers come first, then f(x)·k·f(z)."""
+    symbols = factor.free_symbols
+    return 0 if not symbols else 1 if symbols == {LEFT} else 3 if symbols == {RIGHT} else 2
+
+
+def is_constant(form: Expr) -> bool:
+    return not form.has(*VARIABLES)
+
+
+def mirrored(form: Expr) -> Expr:
+    """k(z, x)."""
+    return form.xreplace({LEFT: RIGHT, RIGHT: LEFT})
+
+
+def diagonal(form: Expr) -> Expr:
+    """k(x, x), away from the origin."""
+    return form.xreplace({INNER: _LENGTH**2, LEFT: _LENGTH, RIGHT: _LENGTH, DISTANCE: S.Zero})
+
+
+def at_origin(form: Expr) -> Expr:
+    """k(x, 0)."""
+    return form.xreplace({INNER: S.Zero, RIGHT: S.Zero, DISTANCE: LEFT})
+
+
+def without_distance(form: Expr) -> Expr:
+    """The same function with each even power of the distance written out."""
+    powers = [part for part in form.atoms(Pow) if part.base == DISTANCE and part.exp.is_even]
+    return form.xreplace(
+        {part: SQUARED_DISTANCE ** (part.exp / 2) for part in powers if part.exp.is_positive}
+    )
+
+
+def multiplied_out(form: Expr) -> Expr:
+    """Products and whole powers expanded. Exponentials and logarithms stay whole."""
+    return expand(form, power_exp=False, power_base=False, log=False)
+
+
+def is_small(form: Expr) -> bool:
+    """Whether multiplying out is quick."""
+    return _term_count(form) <= MOST_TERMS
+
+
+def _term_count(form: Expr) -> int:
+    counts = [_term_count(part) for part in form.args]
+    if max(counts, default=0) > MOST_TERMS:
+        return MOST_TERMS + 1
+    if form.is_Add:
+        return sum(counts)
+    if form.is_Mul:
+        return prod(counts)
+    if form.is_Pow and form.exp.is_Rational and not form.base.is_number:
+        degree = int(abs(form.exp))
+        return comb(counts[0] + degree - 1, degree) if degree <= 100 else MOST_TERMS + 1
+    return 1
