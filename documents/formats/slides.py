@@ -1,0 +1,79 @@
+"""Beamer slides. Each section is one frame, which Beamer cuts into as many slides as it needs."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from symsvm.documents.content import Block, Document, Figure, Inline, Section, say
+from symsvm.documents.formats.latex import Article, Fragment, Sheet
+
+
+class Slides(Article):
+    sheet = Sheet(text=40.5, reason=11, table_lines=11)
+
+    def write(self, document: Document) -> str:
+        return self.page(document, self._frames(document.title, document.blocks, 1))
+
+    def _frames(self, title: Inline, blocks: Sequence[Block], depth: int) -> str:
+        parts: list[str] = []
+        for kind, group in groupby(
+            blocks, lambda block: isinstance(block, Section) + 2 * isinstance(block, Figure)
+        ):
+            run = list(group)
+            if kind == 1:
+                parts += [self._part(section, depth) for section in run if isinstance(section, Section)]
+            else:
+                opening = rf"\begin{{frame}}[allowframebreaks]\frametitle{{{self.inline(title)}}}"
+                parts.append(f"{opening}\n{self.blocks(run)}\n\\end{{frame}}")
+        return "\n\n".join(parts)
+
+    def _part(self, section: Section, depth: int) -> str:
+        command = {1: r"\section", 2: r"\subsection"}.get(depth)
+        heading = f"{command}{{{self.title(section.title)}}}\n" if command else ""
+        return heading + self._frames(section.title, section.blocks, depth + 1)
+
+    def page(self, document: Document, body: str) -> str:
+        subtitle = self.title(document.subtitle) if document.subtitle else ""
+        contents = [
+            rf"\begin{{frame}}\frametitle{{{self.inline(say('common.contents'))}}}",
+            r"\setlength{\parskip}{0pt}\tableofcontents[hideallsubsections]",
+            r"\end{frame}",
+            r"\AtBeginSection{\begin{frame}\vfill\centering\usebeamercolor[fg]{title}\LARGE\insertsectionhead"
+            r"\par\vfill\end{frame}}",
+        ]
+        lines = [
+            r"\documentclass[10pt,aspectratio=169,fleqn,t]{beamer}",
+            *self.packages(),
+            r"\usefonttheme{serif}",
+            r"\setbeamersize{text margin left=8mm,text margin right=8mm}",
+            r"\setbeamertemplate{navigation symbols}{}",
+            r"\setbeamertemplate{footline}[page number]",
+            r"\setbeamertemplate{itemize items}[circle]",
+            r"\setbeamertemplate{frametitle continuation}[from second]"
+            rf"[\small {self.inline(say('common.continued'))}]",
+            r"\setlength{\mathindent}{1em}",
+            r"\setlength{\parskip}{0.6em}",
+            r"% A slide ends between paragraphs, not inside one.",
+            r"\clubpenalties=8 10000 10000 10000 10000 10000 10000 10000 0",
+            *self.settings(),
+            rf"\title{{{self.title(document.title)}}}",
+            rf"\subtitle{{{subtitle}}}",
+            r"\date{}",
+            r"\begin{document}",
+            r"\begin{frame}[c,plain]\titlepage\end{frame}",
+            *(contents if document.contents else []),
+        ]
+        return "\n".join([*lines, "", body, "", r"\end{document}", ""])
+
+    def figure(self, figure: Figure) -> str:
+        """The picture takes the height that its caption leaves."""
+        lines = 1 + len(self.voice.plain(figure.caption)) // 95
+        height = max(0.8 - 0.05 * lines, 0.4)
+        size = rf"width=\linewidth,height={height:.2f}\textheight,keepaspectratio"
+        picture = rf"\includegraphics[{size}]{{{self.beside(figure, 'pdf')}}}"
+        caption = rf"\footnotesize {self.inline(figure.caption)}"
+        return "\n".join(
+            [r"\begin{minipage}{\linewidth}\centering", rf"{picture}\par", caption, r"\end{minipage}"]
+        )
+
+    def tabular(self, spec: str, caption: str, header: str, rows: list[tuple[str, float]]) -> str:
+        return Fragment.tabular(self, spec, caption, header, rows)

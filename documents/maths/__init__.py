@@ -1,0 +1,1 @@
+"""Printing mathematics: spelling names, laying out formulas and breaking their lines."""
