@@ -1,0 +1,47 @@
+"""Proving an equation as a combination of other equations, with monomials for cofactors."""
+
+from symsvm.derivations.algebra.normal import Monomial, Normal
+from symsvm.derivations.checking.facts import Budget, Fact, Origins, Signs, cleared, denominators
+from symsvm.derivations.checking.goals import Goal
+from symsvm.derivations.checking.multiples import Span, multiples, origins_of
+
+ROUNDS = 4
+MOST_MULTIPLES = 250
+
+
+def combination(goal: Goal, budget: Budget) -> Origins | None:
+    """The premises from which `goal.wanted`, an equation, follows by adding multiples; None if none was found."""
+    wanted = goal.wanted
+    if wanted.form.is_zero:
+        return wanted.origins
+    target, signs = _without_denominators(wanted.form), Signs(goal.facts)
+    # An equation that says a number is zero only shows that the premises conflict.
+    equations = [
+        fact._replace(form=_without_denominators(fact.form))
+        for fact in reversed(goal.facts)
+        if fact.test == "=" and fact.form.constant is None
+    ]
+    span, found = Span(budget), dict[Normal, Fact]()
+    seen: set[Monomial] = set()
+    frontier = list(target.terms)
+    for _ in range(ROUNDS):
+        seen.update(frontier)
+        for equation in equations:
+            for multiple in (
+                each for monomial in frontier for each in multiples(equation, monomial, signs, budget)
+            ):
+                if multiple.form not in found and len(found) < MOST_MULTIPLES:
+                    found[multiple.form] = multiple
+                    span.add(multiple.form)
+            if (weights := span.weights(target)) is not None:
+                return wanted.origins | origins_of(list(found.values()), list(weights))
+        if len(found) == MOST_MULTIPLES:
+            break
+        frontier = list(dict.fromkeys(each for form in found for each in form.terms if each not in seen))
+    return None
+
+
+def _without_denominators(form: Normal) -> Normal:
+    while dividing := denominators(form):
+        form, _ = cleared(form, dividing[0])
+    return form

@@ -1,0 +1,214 @@
+"""What a proof works from: normal forms that are known to be zero, nonnegative, positive or nonzero."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from math import ceil
+from typing import NamedTuple
+
+from sympy import Expr, Indexed, Pow, Sum
+
+from symsvm.derivations.algebra.atoms import is_group, is_label, is_nonnegative_atom, is_positive_atom
+from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.nodes import Index, is_vector
+from symsvm.derivations.algebra.normal import Factors, Monomial, Normal, normal_form
+from symsvm.derivations.algebra.written import free_indices, rebuild, substitute, walk
+from symsvm.derivations.checking.elimination import Test
+from symsvm.derivations.statements import Relation
+
+#: The positions of the premises that something rests on.
+Origins = frozenset[int]
+NOTHING: Origins = frozenset()
+
+
+class OutOfWork(Exception):
+    """The search for a proof has used up its allowance."""
+
+
+class Budget:
+    """Counts work rather than seconds, so that a verdict does not depend on the machine."""
+
+    def __init__(self, allowance: int) -> None:
+        self.left = allowance
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise OutOfWork
+
+
+class Fact(NamedTuple):
+    """`form test 0`, for every value of its *general* indices, whose names start with a question mark."""
+
+    form: Normal
+    test: Test
+    origins: Origins = NOTHING
+
+    @property
+    def general(self) -> tuple[Index, ...]:
+        return tuple(index for index in indices_of(self.form) if index.name.startswith("?"))
+
+    def at(self, values: Sequence[Expr]) -> Fact:
+        return self._replace(form=_instance(self.form, tuple(zip(self.general, values, strict=True))))
+
+    def instances(self, subscripts: Iterable[Expr]) -> Iterator[Fact]:
+        """The fact with its general indices at those of `subscripts` that they may take."""
+        choices = admissible(self.form, subscripts)
+        return (self.at(values) for values in product(choices, repeat=len(self.general)))
+
+
+def facts_of(link: Relation, origins: Origins, general: bool) -> list[Fact]:
+    """A two-sided premise, and what its having a value implies."""
+    surplus = generalised(link.surplus) if general else link.surplus
+    form = normal_form(surplus)
+    tests: dict[str, Test] = {"=": "=", "!=": "!=", "<": ">", ">": ">", "<=": ">=", ">=": ">="}
+    stated = Fact(form, tests[link.sign], origins)
+    if link.sign == "!=" and is_vector(surplus):
+        stated = Fact(form.dot(form), ">", origins)
+    return [stated, *domain_of(surplus, origins)]
+
+
+def domain_of(expression: Expr, origins: Origins = NOTHING) -> list[Fact]:
+    """Denominators are not zero, and what is under a root is not negative."""
+    bound = {index for part in walk(expression) if isinstance(part, Sum) for index in part.variables}
+    found = []
+    for part in walk(expression):
+        test: Test | None = ">" if type(part).__name__ == "log" else None
+        if isinstance(part, Pow) and part.exp.is_Rational and (part.exp.p < 0 or part.exp.q > 1):
+            test = "!=" if part.exp.q == 1 else ">" if part.exp.p < 0 else ">="
+        if test and not is_positive_atom(part.args[0]) and bound.isdisjoint(free_indices(part)):
+            found.append(Fact(normal_form(part.args[0]), test, origins))
+    return found
+
+
+def generalised(expression: Expr) -> Expr:
+    indices = free_indices(expression)
+    return substitute(expression, {index: Index(f"?{k}", index.size) for k, index in enumerate(indices)})
+
+
+def atoms_of(*forms: Normal) -> list[Expr]:
+    return list(dict.fromkeys(base for form in forms for each in form.terms for base, _ in each.factors))
+
+
+@lru_cache(maxsize=1 << 12)
+def indices_of(form: Normal) -> tuple[Index, ...]:
+    return tuple(dict.fromkeys(index for monomial in form.terms for index in monomial.free))
+
+
+@lru_cache(maxsize=1 << 12)
+def subscripts_in(*atoms: Expr) -> tuple[Expr, ...]:
+    """The indices and other subscripts that are free in these atoms."""
+    free = free_indices(*atoms)
+    written = (
+        index for each in atoms for part in walk(each) if isinstance(part, Indexed) for index in part.indices
+    )
+    return tuple(dict.fromkeys((*free, *(each for each in written if set(free_indices(each)) <= set(free)))))
+
+
+def admissible(form: Normal, subscripts: Iterable[Expr]) -> list[Expr]:
+    """A premise about x[i] covers each entry of x from the first on. A recurrence is not run past its end."""
+    recurrence = any(each.args for each in subscripts_in(*atoms_of(form)))
+    return [each for each in subscripts if is_positive_atom(each) and not (recurrence and each.args)]
+
+
+@lru_cache(maxsize=1 << 12)
+def _instance(form: Normal, values: tuple[tuple[Index, Expr], ...]) -> Normal:
+    return normal_form(substitute(form.expression(), dict(values))) if values else form
+
+
+def replaced(form: Normal, old: Expr, new: Expr) -> Normal:
+    """`form` with exactly the subexpression `old` replaced, at those very indices."""
+
+    def visit(part: Expr) -> Expr:
+        return new if part == old else rebuild(part, visit)
+
+    present = any(part == old for base in atoms_of(form) for part in walk(base))
+    return normal_form(visit(form.expression())) if present else form
+
+
+def denominators(form: Normal) -> list[Expr]:
+    """The sums that divide some term from outside its summation signs."""
+    return [
+        base
+        for monomial in form.terms
+        for base, exponent in monomial.factors
+        if exponent < 0 and is_group(base) and set(monomial.bound).isdisjoint(free_indices(base))
+    ]
+
+
+def cleared(form: Normal, base: Expr) -> tuple[Normal, int]:
+    """`form` times the least power of `base` that leaves no division by it, and that power."""
+    times = max((ceil(-e) for each in form.terms for b, e in each.factors if b == base and e < 0), default=0)
+    return (form * Normal([(Monomial((), ((base, times),)), Fraction(1))]) if times else form), times
+
+
+class Signed(NamedTuple):
+    """What is known of a product: `direction` is 1 or -1 if its sign is known, and 0 if not."""
+
+    direction: int
+    nonzero: bool
+    origins: Origins = NOTHING
+
+
+class Signs:
+    """The signs of atoms, from their kinds and from facts that have one term."""
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self._facts = [fact for fact in facts if fact.test != "=" and fact.form.terms]
+        self.of_atom: Callable[[Expr], Signed] = lru_cache(maxsize=None)(self._of_atom)
+
+    def of(self, factors: Factors) -> Signed:
+        direction, nonzero, origins = 1, True, NOTHING
+        for base, exponent in factors:
+            known = self.of_atom(base)
+            odd = exponent % 2 == 1
+            direction *= known.direction if odd else 1
+            nonzero = nonzero and (known.nonzero or exponent < 0)
+            origins |= known.origins
+        return Signed(direction, nonzero, origins)
+
+    def _of_atom(self, base: Expr) -> Signed:
+        if is_vector(base):
+            return Signed(0, False)
+        known = Signed(int(is_nonnegative_atom(base)), is_positive_atom(base) or is_label(base))
+        for general in self._facts:
+            if known.direction and known.nonzero:
+                break
+            if len(general.form.terms) > 1 and not is_group(base):
+                found = (self._from_bound(base, fact) for fact in general.instances(subscripts_in(base)))
+            else:
+                found = (self._from_product(base, fact) for fact in general.instances(subscripts_in(base)))
+            for direction, nonzero, origins in found:
+                if (direction and not known.direction) or (nonzero and not known.nonzero):
+                    known = Signed(
+                        known.direction or direction, known.nonzero or nonzero, known.origins | origins
+                    )
+        return known
+
+    def _from_product(self, base: Expr, fact: Fact) -> Signed:
+        """From `base * others test 0`, where the others are positive by their kinds or the test is strict."""
+        if not fact.form.terms:
+            return Signed(0, False)
+        _, common, rest = content(fact.form)
+        whole = normal_form(base) if is_group(base) else None
+        if rest.constant is None:
+            direction = 1 if rest == whole else -1 if -rest == whole else 0
+            present, others = bool(direction), common
+        else:
+            exponent = dict(common).get(base, 0)
+            direction = (1 if rest.constant > 0 else -1) * (exponent % 2 == 1)
+            present, others = exponent != 0, tuple(factor for factor in common if factor[0] != base)
+        ordered = fact.test != "!=" and all(is_positive_atom(other) for other, _ in others)
+        return Signed(direction * ordered, present and fact.test != ">=", fact.origins)
+
+    def _from_bound(self, base: Expr, fact: Fact) -> Signed:
+        """From `base >= something positive`, such as k >= 1 or alpha[i] = C's weaker form alpha[i] >= C."""
+        own = [c for m, c in fact.form.terms.items() if not m.bound and m.factors == ((base, 1),)]
+        rest = [(m, c) for m, c in fact.form.terms.items() if m.bound or m.factors != ((base, 1),)]
+        below = all(c < 0 and all(is_positive_atom(b) for b, _ in m.factors) and not m.bound for m, c in rest)
+        if own and rest and below and fact.test != "!=":
+            return Signed(1 if own[0] > 0 else -1, True, fact.origins)
+        return self._from_product(base, fact)

@@ -1,0 +1,110 @@
+"""A claim in the middle of being proved, and the substitution of whatever the premises determine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from sympy import Expr, Indexed
+
+from symsvm.derivations.algebra.atoms import is_label, is_positive_atom
+from symsvm.derivations.algebra.nodes import is_vector, symbol_of
+from symsvm.derivations.algebra.normal import Monomial, Normal, mentions, normal_form, term
+from symsvm.derivations.algebra.written import substitute, symbols_in, walk
+from symsvm.derivations.checking.definitions import is_name
+from symsvm.derivations.checking.facts import Budget, Fact, Origins, Signs, atoms_of, replaced
+
+#: Cases that cover everything, each a conjunction of facts.
+Split = tuple[tuple[Fact, ...], ...]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """`wanted` is to be shown from `facts`. Its origins are those of what has been put into it."""
+
+    wanted: Fact
+    facts: tuple[Fact, ...]
+    splits: tuple[Split, ...] = ()
+    #: The kinks and denominators whose cases have been told apart.
+    settled: tuple[Expr, ...] = ()
+
+    def map(self, change: Callable[[Fact], Fact]) -> "Goal":
+        splits = tuple(tuple(tuple(map(change, case)) for case in split) for split in self.splits)
+        return Goal(change(self.wanted), tuple(map(change, self.facts)), splits, self.settled)
+
+
+@dataclass(frozen=True)
+class _Solution:
+    """`name = value`, for all subscripts if `general`."""
+
+    name: Expr
+    value: Normal
+    general: bool
+    origins: Origins
+
+    def put_into(self, fact: Fact, budget: Budget) -> Fact:
+        if not any(mentions(monomial, [symbol_of(self.name)]) for monomial in fact.form.terms):
+            return fact
+        if self.general:
+            form = normal_form(substitute(fact.form.expression(), {self.name: self.value.expression()}))
+        else:
+            form = replaced(fact.form, self.name, self.value.expression())
+        budget.spend(2 * len(form.terms))
+        return fact if form == fact.form else Fact(form, fact.test, fact.origins | self.origins)
+
+
+def substituted(goal: Goal, budget: Budget) -> Goal:
+    """Solve each equation, latest first, for a name that stands alone in it, and put that in everywhere."""
+    for position in reversed(range(len(goal.facts))):
+        equation = goal.facts[position]
+        solution = _solved(equation, goal) if equation.test == "=" else None
+        if solution is None or (goal.wanted.test == "=" and not goal.wanted.form.terms):
+            continue
+        goal = goal.map(lambda fact, found=solution: found.put_into(fact, budget))  # type: ignore[misc]
+        # Facts about every entry may bring one replaced entry back, and a name's kind binds its value.
+        kept = [equation] if isinstance(solution.name, Indexed) and not solution.general else []
+        if symbol_of(solution.name).is_nonnegative:
+            kept.append(
+                Fact(solution.value, ">" if is_positive_atom(solution.name) else ">=", solution.origins)
+            )
+        goal = replace(goal, facts=(*goal.facts, *kept))
+    return replace(goal, facts=tuple(fact for fact in goal.facts if fact.form.terms or fact.test != "="))
+
+
+def _solved(equation: Fact, goal: Goal) -> _Solution | None:
+    signs = Signs(goal.facts)
+    options = [
+        (monomial, base)
+        for monomial in equation.form.terms
+        if not monomial.bound
+        for base, exponent in monomial.factors
+        if exponent == 1 and _stands_alone(base, monomial, equation, goal)
+    ]
+    # A name with a sign is worth keeping, and so is one that has to be divided out.
+    options.sort(key=lambda option: (len(option[0].factors) > 1, bool(symbol_of(option[1]).is_nonnegative)))
+    for monomial, name in options:
+        others = tuple(factor for factor in monomial.factors if factor[0] != name)
+        if (known := signs.of(others)).nonzero:
+            rest = equation.form.only(monomial.__ne__).scaled(-1 / equation.form.terms[monomial])
+            value = rest * term((), tuple((base, -exponent) for base, exponent in others))
+            return _Solution(name, value, bool(equation.general), equation.origins | known.origins)
+    return None
+
+
+def _stands_alone(name: Expr, monomial: Monomial, equation: Fact, goal: Goal) -> bool:
+    symbol = symbol_of(name)
+    if not (is_name(symbol) and not is_label(symbol) and not symbol.is_integer):
+        return False
+    others = [base for base, _ in monomial.factors if base != name]
+    elsewhere = [*others, *atoms_of(equation.form.only(monomial.__ne__))]
+    if any(map(is_vector, others)) or symbol in symbols_in(*elsewhere):
+        return False
+    if not equation.general:
+        return True
+    everywhere = atoms_of(goal.wanted.form, *(fact.form for fact in goal.facts))
+    entries = [part for base in everywhere for part in walk(base) if part.args and symbol_of(part) == symbol]
+    return (
+        is_name(name)
+        and set(getattr(name, "indices", ())) == set(equation.general)
+        and all(
+            len(each.args) == len(name.args) and all(map(is_positive_atom, each.indices)) for each in entries
+        )
+    )
