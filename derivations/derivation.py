@@ -8,7 +8,9 @@ The first sum runs over the primal's constraints whose multipliers stay in the d
 and the third over `eliminated`. Each also runs over its free indices.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from sympy import Expr
@@ -76,7 +78,18 @@ class Derivation:
     dual: Problem
     #: The decision function with the eliminated unknowns replaced.
     decision: Expr | None
-    steps: tuple[Step, ...]
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """The derivation line by line. A solver needs none of it, so it is written and checked on demand."""
+        from symsvm.derivations.duality.steps import checked_steps
+
+        return checked_steps(self)
+
+    def __reduce__(self) -> tuple[Callable[[Model], "Derivation"], tuple[Model]]:
+        from symsvm.derivations.duality.dualize import derive_model
+
+        return derive_model, (self.model,)
 
     def is_signed(self, multiplier: Declaration) -> bool:
         """Whether the multiplier belongs to an inequality, and so is at least 0."""

@@ -5,7 +5,8 @@ from itertools import product
 
 from sympy import Add, Expr, Max, Min, Mul, Pow, S, Sum
 
-from symsvm.derivations.algebra.atoms import is_label, is_nonnegative_atom, is_positive_atom
+from symsvm.derivations.algebra.atoms import is_group, is_label, is_nonnegative_atom, is_positive_atom
+from symsvm.derivations.algebra.functions import content
 from symsvm.derivations.algebra.nodes import Norm
 from symsvm.derivations.algebra.normal import Normal, normal_form, term
 from symsvm.derivations.algebra.written import free_indices, substitute
@@ -98,6 +99,11 @@ class _Signer:
                 dict(zip(labels, values, strict=True)) for values in product((1, -1), repeat=len(labels))
             )
             return frozenset().union(*(self._of_terms(_at(form, case)) for case in cases))
+        if len(form.terms) > 1 and any(each < 0 and is_group(b) for m in form.terms for b, each in m.factors):
+            _, common, rest = content(form)
+            return self._of_terms(form) & _of_product(
+                [self._of_terms(term((), common)), self._of_terms(rest)]
+            )
         return self._of_terms(form)
 
     def _of_terms(self, form: Normal) -> Signs:

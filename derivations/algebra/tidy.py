@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
 
-from sympy import Add, Dummy, Expr, Indexed, Mul, Pow, Sum, Symbol, factor
+from sympy import Add, Expr, Indexed, Mul, Pow, S, Sum, Symbol, exp
 
 from symsvm.derivations.algebra.atoms import is_group, sort_key
+from symsvm.derivations.algebra.factoring import irreducible_factors, lowest_terms
 from symsvm.derivations.algebra.functions import content
 from symsvm.derivations.algebra.nodes import (
     Dot,
@@ -27,6 +28,7 @@ from symsvm.derivations.algebra.normal import (
     Factors,
     Monomial,
     Normal,
+    mentions,
     normal_form,
     rational,
     renamed,
@@ -112,14 +114,14 @@ def expand(expression: Expr) -> Expr:
 def write(form: Normal, style: Style, collect: bool = True, around: tuple[Index, ...] = ()) -> Expr:
     """A normal form in a given style. `around` holds the indices that its sums must not reuse."""
     taken = (*around, *(index for monomial in form.terms for index in monomial.free))
+    if collect and len(form.terms) > 1 and (shared := _shared_factors(form)):
+        rest = form * Normal([(Monomial((), tuple((base, -each) for base, each in shared)), Fraction(1))])
+        if any(monomial.bound or _anchor(monomial) for monomial in rest.terms):
+            return times(write(rest, style, around=around), *_Writer(style, (), taken).powers(shared))
     groups: dict[object, tuple[tuple[Index, ...], list[Normal]]] = {}
     for monomial, coefficient in form.terms.items():
         bound, body = _opened(monomial, style, taken)
-        key = (
-            (bound, _anchor(body) is None)
-            if collect and bound
-            else (_anchor(body) if collect else None) or monomial
-        )
+        key = _kind(monomial, bound, style) if collect else monomial
         groups.setdefault(key, (bound, []))[1].append(body.scaled(coefficient))
     return plus(
         *(
@@ -127,6 +129,29 @@ def write(form: Normal, style: Style, collect: bool = True, around: tuple[Index,
             for bound, bodies in groups.values()
             for part in _Writer(style, bound, (*taken, *bound)).terms(Normal.total(bodies))
         )
+    )
+
+
+def _shared_factors(form: Normal) -> Factors:
+    """The denominators and exponentials that every term has."""
+    common = content(form)[1]
+    return tuple(
+        (base, each)
+        for base, each in common
+        if (each < 0 or isinstance(base, exp)) and all((base, each) in m.factors for m in form.terms)
+    )
+
+
+def _kind(monomial: Monomial, bound: tuple[Index, ...], style: Style) -> object:
+    """Terms of one kind are written together, under one sum or over one denominator."""
+    anchor = _anchor(monomial)
+    if bound:
+        return bound, anchor is None
+    if anchor is not None:
+        return anchor
+    divided = any(each < 0 and is_group(base) for base, each in monomial.factors)
+    return (
+        "fraction" if divided or (style.variables and not mentions(monomial, style.variables)) else monomial
     )
 
 
@@ -147,9 +172,9 @@ def _opened(monomial: Monomial, style: Style, taken: tuple[Index, ...]) -> tuple
     )
 
 
-def _anchor(body: Normal) -> Expr | None:
-    """The vector, or else the inner product, that a one-term summand multiplies."""
-    factors = [base for monomial in body.terms for base, exponent in monomial.factors if exponent == 1]
+def _anchor(monomial: Monomial) -> Expr | None:
+    """The vector, or else the inner product, that a term multiplies."""
+    factors = [base for base, exponent in monomial.factors if exponent == 1]
     return next(filter(is_vector, factors), None) or next((b for b in factors if isinstance(b, Dot)), None)
 
 
@@ -161,28 +186,40 @@ class _Writer:
 
     def terms(self, summand: Normal) -> list[Expr]:
         """Group the summand into products of two brackets: a coefficient, and what it multiplies."""
-        columns: dict[Factors, list[Normal]] = {}
+        columns: dict[Monomial, list[Normal]] = {}
         for monomial, coefficient in summand.terms.items():
-            anchor = _anchor(Normal([(monomial, coefficient)]))
-            column = tuple(f for f in monomial.factors if self._is_column(f[0], anchor))
+            column = tuple(f for f in monomial.factors if self._is_column(f[0], _anchor(monomial)))
             rest = tuple(f for f in monomial.factors if f not in column)
-            columns.setdefault(column, []).append(term((), rest).scaled(coefficient))
+            columns.setdefault(Monomial((), column), []).append(term((), rest).scaled(coefficient))
         products: dict[object, tuple[Normal, list[Normal]]] = {}
-        for column, parts in columns.items():
-            number, common, bracket = self._factored(Normal.total(parts))
-            outside = tuple(f for f in (*common, *column) if not free_indices(f[0]) and not is_vector(f[0]))
-            key = (bracket, frozenset(common) if _anchor(term((), column)) else None, frozenset(outside))
-            products.setdefault(key, (bracket, []))[1].append(term((), (*common, *column)).scaled(number))
+        for each, parts in columns.items():
+            number, common, bracket = self._factored(self._symmetric(Normal.total(parts), each))
+            outside = frozenset(f for f in each.factors if not free_indices(f[0]) and not is_vector(f[0]))
+            key = (bracket, frozenset(common), outside if self.bound and not _anchor(each) else None)
+            products.setdefault(key, (bracket, []))[1].append(
+                term((), (*common, *each.factors)).scaled(number)
+            )
         return [self._summed(bracket, Normal.total(parts)) for bracket, parts in products.values()]
 
     def _is_column(self, base: Expr, anchor: Expr | None) -> bool:
         if anchor is not None:
             return bool(base == anchor)
-        return not self.style.variables or self.style.variables.isdisjoint(symbols_in(base))
+        return self.style.variables.isdisjoint(symbols_in(base))
+
+    def _symmetric(self, coefficient: Normal, column: Monomial) -> Normal:
+        """Under a double sum, a_i b_j + a_j b_i was merged into one term. Undo that where it then factors."""
+        if len(coefficient.terms) < 3 or len(self.bound) != 2 or self.bound[0].size != self.bound[1].size:
+            return coefficient
+        swap = dict(zip(self.bound, self.bound[::-1], strict=True))
+        if renamed(column.factors, swap) != term((), column.factors):
+            return coefficient
+        mirror = Normal.total(renamed(m.factors, swap).scaled(c) for m, c in coefficient.terms.items())
+        both = (coefficient + mirror).scaled(Fraction(1, 2))
+        return both if len(irreducible_factors(content(both)[2])[1]) > 1 else coefficient
 
     def _factored(self, form: Normal) -> tuple[Fraction, Factors, Normal]:
         """Like `content`, with the bracket's variables first and its first term positive."""
-        number, common, rest = content(form)
+        number, common, rest = lowest_terms(form)
         ordered = sorted(rest.terms.items(), key=lambda item: self._lead(item[0]))
         sign = 1 if ordered[0][1] > 0 else -1
         return sign * number, common, Normal(ordered).scaled(sign)
@@ -192,14 +229,16 @@ class _Writer:
         return min(map(self.style.order.index, symbols), default=len(self.style.order))
 
     def _summed(self, bracket: Normal, multiplied: Normal) -> Expr:
+        if multiplied.is_zero:
+            return S.Zero
         number, common, rest = self._factored(multiplied)
-        factors = [*(self._power(*each) for each in common), *self._brackets(bracket), *self._brackets(rest)]
+        factors = [*self.powers(common), *self._brackets(bracket), *self._brackets(rest)]
         parts = [part for each in factors for part in Mul.make_args(each)]
-        inside = [
-            part for part in parts if is_vector(part) or not set(free_indices(part)).isdisjoint(self.bound)
-        ]
         if not self.bound:
-            return self.style.product(rational(number), *parts)
+            if number == 1 or len(parts) != 1 or not isinstance(parts[0], Add):
+                return self.style.product(rational(number), *parts)
+            return self._bracket((bracket * rest).scaled(number))
+        inside = [p for p in parts if is_vector(p) or not set(free_indices(p)).isdisjoint(self.bound)]
         outside = self.style.product(rational(number), *(part for part in parts if part not in inside))
         return times(outside, summed(self.style.product(*inside), *self.bound))
 
@@ -207,29 +246,27 @@ class _Writer:
         if form == ONE:
             return []
         degree = max(sum(e for b, e in m.factors if isinstance(b, Indexed)) for m in form.terms)
-        if len(form.terms) < 3 or degree < 2 or any(is_vector(b) for m in form.terms for b, _ in m.factors):
-            return [self._bracket(form)]
         # Only a product of brackets needs polynomial factoring, which is slow.
-        standing = {base: Dummy() for monomial in form.terms for base, _ in monomial.factors}
-        polynomial = Add(
-            *(Mul(rational(c), *(standing[b] ** e for b, e in m.factors)) for m, c in form.terms.items())
-        )
-        back = {dummy: base for base, dummy in standing.items()}
+        if len(form.terms) < 3 or degree < 2:
+            return [self._bracket(form)]
+        number, factors = irreducible_factors(form)
         written = []
-        for part in Mul.make_args(factor(polynomial)):
-            base, exponent = part.as_base_exp()
-            number, common, rest = self._factored(normal_form(base.xreplace(back)))
-            pieces = (rational(number), *(self._power(*each) for each in common), self._bracket(rest))
-            written += [power(piece, exponent) for piece in pieces if piece != 1]
-        return written
+        for each, multiplicity in factors:
+            scale, common, rest = self._factored(each)
+            number *= scale**multiplicity
+            written += [power(piece, multiplicity) for piece in (*self.powers(common), self._bracket(rest))]
+        return [rational(number), *sorted(written, key=self.style.rank)]
 
     def _bracket(self, form: Normal) -> Expr:
         return plus(
-            *(
-                self.style.product(rational(coefficient), *(self._power(*each) for each in monomial.factors))
-                for monomial, coefficient in form.terms.items()
-            )
+            *(self.style.product(rational(c), *self.powers(m.factors)) for m, c in form.terms.items())
         )
+
+    def powers(self, factors: Factors) -> list[Expr]:
+        """The factors as they are written, with all exponentials joined in one."""
+        exponents = [times(rational(each), base.args[0]) for base, each in factors if isinstance(base, exp)]
+        written = [self._power(base, each) for base, each in factors if not isinstance(base, exp)]
+        return [*written, exp(self._nested(plus(*exponents)), evaluate=False)] if exponents else written
 
     def _power(self, base: Expr, exponent: Exponent) -> Expr:
         if isinstance(base, Dot):

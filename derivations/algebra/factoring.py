@@ -1,0 +1,45 @@
+"""Polynomial factoring of normal forms, with each atom standing in as a variable."""
+
+from fractions import Fraction
+
+from sympy import Add, Dummy, Expr, Mul, factor_list
+
+from symsvm.derivations.algebra.atoms import is_group
+from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.nodes import is_vector
+from symsvm.derivations.algebra.normal import ONE, Factors, Normal, fraction, normal_form, rational
+
+_MAX_TERMS = 60
+
+
+def irreducible_factors(form: Normal) -> tuple[Fraction, list[tuple[Normal, int]]]:
+    """A number and powers of factors whose product is `form`. What is no small polynomial stays whole."""
+    factors = [each for monomial in form.terms for each in monomial.factors]
+    plain = all(each.denominator == 1 and each > 0 and not is_vector(base) for base, each in factors)
+    if not plain or len(form.terms) > _MAX_TERMS or any(monomial.bound for monomial in form.terms):
+        return Fraction(1), [(form, 1)]
+    standing: dict[Expr, Expr] = {base: Dummy() for base, _ in factors}
+    terms = (Mul(rational(c), *(standing[b] ** int(e) for b, e in m.factors)) for m, c in form.terms.items())
+    number, found = factor_list(Add(*terms))
+    back = {dummy: base for base, dummy in standing.items()}
+    return fraction(number), [(normal_form(each.xreplace(back)), int(times)) for each, times in found]
+
+
+def lowest_terms(form: Normal) -> tuple[Fraction, Factors, Normal]:
+    """`content`, with brackets cancelled against equal denominators."""
+    number, common, rest = content(form)
+    divisors = {normal_form(base): base for base, each in common if each <= -1 and is_group(base)}
+    if not divisors or len(rest.terms) < 2:
+        return number, common, rest
+    scale, factors = irreducible_factors(rest)
+    exponents, rest = dict(common), ONE.scaled(scale)
+    for factor, multiplicity in factors:
+        for _ in range(multiplicity):
+            sign = 1 if factor in divisors else -1
+            base = divisors.get(factor.scaled(sign))
+            if base is not None and exponents[base] <= -1:
+                exponents[base] += 1
+                rest = rest.scaled(sign)
+            else:
+                rest = rest * factor
+    return number, tuple((base, each) for base, each in exponents.items() if each), rest

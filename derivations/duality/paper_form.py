@@ -1,0 +1,157 @@
+"""The dual as a paper prints it: squares kept as products of brackets, and constraints as bounds."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations_with_replacement
+
+from sympy import Add, Expr, Mul, Pow, S, Sum
+
+from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.nodes import Dot, KernelValue, Norm, is_vector, summed, symbol_of
+from symsvm.derivations.algebra.normal import Monomial, Normal, normal_form, term
+from symsvm.derivations.algebra.signs import is_positive
+from symsvm.derivations.algebra.tidy import Style, expand, write
+from symsvm.derivations.algebra.written import (
+    free_indices,
+    plus,
+    power,
+    rebuild,
+    substitute,
+    symbols_in,
+    times,
+)
+from symsvm.derivations.derivation import DualRow
+from symsvm.derivations.duality.squares import involves, without
+from symsvm.derivations.model import Model
+from symsvm.derivations.statements import Constraint, Declaration, Relation
+
+#: An unknown, its curvature, and its minimiser with the other unknowns at zero.
+Square = tuple[Declaration, Normal, Normal]
+
+
+def dual_objective(function: Normal, squares: list[Square], style: Style) -> Expr:
+    """Each eliminated unknown leaves -curvature/2 * ‖minimiser‖², and the rest is linear."""
+    products: dict[Expr, Normal] = {}
+    for unknown, curvature, minimiser in squares:
+        for coefficient, body in _square(unknown, minimiser, style):
+            weight = (curvature * coefficient).scaled(Fraction(-1, 2))
+            if unknown.indices:
+                weight, body = _summed_over(weight, body, unknown, style)
+            products[body] = products.get(body, Normal()) + weight
+    quadratic = [times(write(weight, style), body) for body, weight in products.items() if not weight.is_zero]
+    rest = function - normal_form(plus(*quadratic))
+    # Terms over different denominators can cancel without merging.
+    linear = rest.only(lambda monomial: _degree(monomial, style) < 2)
+    return plus(write(linear if (rest - linear).is_zero else rest, style), *quadratic)
+
+
+def _degree(monomial: Monomial, style: Style) -> Fraction | int:
+    return sum(exponent for base, exponent in monomial.factors if symbol_of(base) in style.variables)
+
+
+def _square(unknown: Declaration, minimiser: Normal, style: Style) -> Iterator[tuple[Normal, Expr]]:
+    if not involves(minimiser, style.variables):
+        return
+    number, common, rest = content(minimiser)
+    common = tuple(factor for factor in common if style.variables.isdisjoint(symbols_in(factor[0])))
+    scale = term((), common).scaled(number)
+    written = write(minimiser * scale**-1, style, around=unknown.indices)
+    if unknown.kind != "vector":
+        leading = Mul.make_args(Add.make_args(written)[0])[0]
+        written = (
+            write(-normal_form(written), style, around=unknown.indices) if leading.is_negative else written
+        )
+        yield scale * scale, power(written, 2)
+        return
+    pieces = [piece for piece in Add.make_args(written) if not style.variables.isdisjoint(symbols_in(piece))]
+    for first, second in combinations_with_replacement(pieces, 2):
+        coefficient, body = _inner(first, second, style)
+        yield (scale * scale * coefficient).scaled(1 if first == second else 2), body
+
+
+def _inner(first: Expr, second: Expr, style: Style) -> tuple[Normal, Expr]:
+    """The inner product of two sums of multiples of vectors, as a constant times one multiple sum."""
+    outside: list[Expr] = []
+    inside: list[Expr] = []
+    vectors, bound = [], ()
+    for piece in (first, second):
+        for factor in Mul.make_args(piece):
+            parts = [factor]
+            if isinstance(factor, Sum) and is_vector(factor):
+                own = tuple(reversed(factor.variables))
+                fresh = style.binders(own, bound)
+                parts = list(Mul.make_args(substitute(factor.function, dict(zip(own, fresh, strict=True)))))
+                bound += fresh
+            for part in parts:
+                constant = part is factor and style.variables.isdisjoint(symbols_in(part))
+                (vectors if is_vector(part) else outside if constant else inside).append(part)
+    return normal_form(times(*outside)), summed(style.product(*inside, Dot(*vectors)), *bound)
+
+
+def _summed_over(weight: Normal, body: Expr, unknown: Declaration, style: Style) -> tuple[Normal, Expr]:
+    number, common, rest = content(weight)
+    constant = term((), tuple(f for f in common if not free_indices(f[0]))).scaled(number)
+    sign = -1 if all(coefficient < 0 for coefficient in rest.terms.values()) else 1
+    inside = write((weight * constant**-1).scaled(sign), style, around=unknown.indices)
+    return constant.scaled(sign), summed(times(inside, body), *unknown.indices)
+
+
+def row_relation(row: DualRow, style: Style) -> Relation:
+    """Multipliers on the left, led by a positive term, and constants on the right."""
+    form = normal_form(row.expression)
+    constant = without(form, style.variables)
+    varying = form - constant
+    if not varying.terms:
+        return Relation.of(row.expression, row.sign, S.Zero)
+    number, common, rest = content(varying)
+    signed = tuple(f for f in common if style.variables.isdisjoint(symbols_in(f[0])) and is_positive(f[0]))
+    leading = min(
+        varying.terms,
+        key=lambda m: min(style.order.index(s) for s in symbols_in(m.body()) if s in style.variables),
+    )
+    sign = 1 if varying.terms[leading] > 0 else -1
+    scale = term((), signed).scaled(sign * number) ** -1
+    left, right = (write(side * scale, style, around=row.unknown.indices) for side in (varying, -constant))
+    return Relation.of(left, "<=" if row.sign == ">=" and sign < 0 else row.sign, right)
+
+
+def dual_constraints(
+    rows: tuple[DualRow, ...], signed: list[Declaration], style: Style
+) -> tuple[Constraint, ...]:
+    """The rows, then each multiplier's sign, joined with its upper bound where it has one."""
+    relations = [row_relation(row, style) for row in sorted(rows, key=lambda row: row.sign != "=")]
+    bounds = []
+    for multiplier in signed:
+        upper = next((each for each in relations if is_upper_bound(each, multiplier)), None)
+        if upper is None:
+            bounds.append(Relation.of(multiplier.entry, ">=", S.Zero))
+        else:
+            relations.remove(upper)
+            bounds.append(Relation((S.Zero, *upper.sides), ("<=", "<=")))
+    return tuple(Constraint(relation) for relation in dict.fromkeys((*relations, *bounds)))
+
+
+def is_upper_bound(relation: Relation, multiplier: Declaration) -> bool:
+    own = free_indices(relation.lhs)
+    whole = symbol_of(relation.lhs) == multiplier.symbol and len(own) == len(multiplier.indices)
+    return whole and relation.sign == "<=" and set(relation.indices) == set(own)
+
+
+def kernel_form(expression: Expr, model: Model) -> Expr:
+    """Every inner product of given vectors, read as its space's kernel."""
+    kernels = {given.symbol: space.kernel for space in model.spaces for given in space.givens}
+
+    def visit(part: Expr) -> Expr:
+        if isinstance(part, Pow) and isinstance(part.base, Norm):
+            return power(visit(Dot(*part.base.args * 2)), part.exp / 2)
+        if isinstance(part, Norm):
+            return power(visit(Dot(*part.args * 2)), S.Half)
+        if not isinstance(part, Dot):
+            return rebuild(part, visit)
+        left, right = part.args
+        if symbol_of(left) in kernels and symbol_of(right) in kernels:
+            return KernelValue(kernels[symbol_of(left)], left, right)
+        expanded = expand(part)
+        return part if expanded == part or isinstance(expanded, Pow) else visit(expanded)
+
+    return visit(expression)

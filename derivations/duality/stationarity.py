@@ -1,0 +1,189 @@
+"""The Lagrangian, and its minimum over the primal's unknowns."""
+
+from dataclasses import dataclass, replace
+
+from sympy import Add, Expr, S, Symbol
+
+from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.nodes import summed
+from symsvm.derivations.algebra.normal import ZERO, Normal, atom, mentions, normal_form, term
+from symsvm.derivations.algebra.signs import is_nonnegative, is_positive
+from symsvm.derivations.algebra.tidy import Style, tidy
+from symsvm.derivations.algebra.written import negative, plus, symbols_in, times
+from symsvm.derivations.duality.convexity import Judge, degree, quoted
+from symsvm.derivations.duality.squares import (
+    Gradient,
+    elimination_order,
+    involves,
+    split_gradient,
+    weighted_square,
+    without,
+)
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.statements import Declaration, Problem, Relation
+
+
+@dataclass(frozen=True)
+class Equality:
+    """The gradient in an unknown with no curvature. L holds (unknown + offset) * gradient."""
+
+    unknown: Declaration
+    gradient: Normal
+    offset: Normal = ZERO
+
+
+@dataclass(frozen=True)
+class Minimum:
+    """L = value + the equalities' terms + the squares, with every multiplier still present."""
+
+    value: Normal
+    equalities: tuple[Equality, ...]
+    squares: tuple[Gradient, ...]
+
+
+def multipliers_of(primal: Problem) -> list[Declaration]:
+    return [constraint.multiplier for constraint in primal.constraints if constraint.multiplier]
+
+
+def surplus_of(relation: Relation) -> Expr:
+    """`relation.surplus` without the brackets around its lesser side."""
+    greater, lesser = relation.sides[::-1] if relation.sign == "<=" else relation.sides
+    return plus(greater, *map(negative, Add.make_args(lesser)))
+
+
+def form_lagrangian(primal: Problem) -> Expr:
+    penalties = (
+        negative(summed(times(multiplier.entry, surplus_of(constraint.relation)), *multiplier.indices))
+        for constraint, multiplier in zip(primal.constraints, multipliers_of(primal), strict=True)
+    )
+    return plus(primal.objective, *penalties)
+
+
+def style_of(primal: Problem, givens: tuple[Declaration, ...], letters: tuple[Expr, ...]) -> Style:
+    multipliers = [each.symbol for each in multipliers_of(primal)]
+    constants = [each.symbol for each in givens if each.kind != "vector"]
+    others = [each.symbol for each in (*primal.unknowns, *givens)]
+    written = Style.of(form_lagrangian(primal))
+    order = tuple(dict.fromkeys((*multipliers, *constants, *others, *written.order)))
+    return Style(order, tuple(dict.fromkeys((*letters, *written.letters))), frozenset(multipliers))
+
+
+def minimise(primal: Problem, judge: Judge) -> Minimum:
+    """Take the unknowns out of the Lagrangian one at a time, those that leave an equality first."""
+    remaining = normal_form(form_lagrangian(primal))
+    symbols = [unknown.symbol for unknown in primal.unknowns]
+    linear = [u for u in primal.unknowns if _is_linear(remaining, u, symbols)]
+    equalities: list[Equality] = []
+    squares: list[Gradient] = []
+    for unknown in (*linear, *elimination_order(u for u in primal.unknowns if u not in linear)):
+        gradient = _gradient(remaining, unknown)
+        if gradient.curvature.terms:
+            gradient, equalities, remaining = _with_constant_curvature(
+                gradient, equalities, remaining, primal
+            )
+            _require_invertible(gradient, judge, primal)
+            squares.append(gradient)
+            remaining = remaining - gradient.square()
+        else:
+            _require_bounded(gradient, primal, symbols)
+            equalities.append(Equality(unknown, gradient.rest))
+        remaining = without(remaining, [unknown.symbol])
+    return Minimum(remaining, tuple(equalities), tuple(squares))
+
+
+def _gradient(function: Normal, unknown: Declaration) -> Gradient:
+    gradient = split_gradient(function, unknown)
+    if gradient is None:
+        cause = f"the quadratic terms mix the components of `{unknown.name}`, which is outside the supported class."
+        raise InputError(f"{cause} Write them as squares, (…)^2, with a positive factor.", unknown.place)
+    return gradient
+
+
+def _is_linear(function: Normal, unknown: Declaration, unknowns: list[Symbol]) -> bool:
+    gradient = _gradient(function, unknown)
+    return not gradient.curvature.terms and not involves(gradient.rest, unknowns)
+
+
+def _require_bounded(gradient: Gradient, primal: Problem, unknowns: list[Symbol]) -> None:
+    unknown = gradient.unknown
+    if unknown.kind == "vector":
+        cause = f"nothing penalises the length of `{unknown.name}`, so its dual has no kernel form."
+        raise InputError(
+            f"{cause} Add a term such as `1/2*norm({unknown.name})^2` to what is minimised.", unknown.place
+        )
+    if involves(gradient.rest, unknowns):
+        raise InputError(f"`{unknown.name}` multiplies another unknown, which is non-convex.", unknown.place)
+    if gradient.rest.is_zero:
+        raise InputError(f"`{unknown.name}` cancels out, so nothing determines it. Remove it.", unknown.place)
+    if not involves(gradient.rest, [each.symbol for each in multipliers_of(primal)]):
+        cause = f"no constraint holds `{unknown.name}` back, so the objective is unbounded."
+        raise InputError(f"{cause} Is a constraint such as `{unknown.entry} >= 0` missing?", unknown.place)
+
+
+def _with_constant_curvature(
+    gradient: Gradient, equalities: list[Equality], remaining: Normal, primal: Problem
+) -> tuple[Gradient, list[Equality], Normal]:
+    """Use an equality to take the multipliers out of a curvature, as Σα = 1 does for an enclosing ball."""
+    multipliers = {each.symbol for each in multipliers_of(primal)}
+    unknown, curvature, updated = gradient.unknown, gradient.curvature, list(equalities)
+    for position, equality in enumerate(equalities):
+        ratio = _ratio(curvature, equality.gradient, multipliers)
+        if ratio is not None and equality.unknown.indices in ((), unknown.indices):
+            length = weighted_square(replace(unknown, indices=()), ratio, atom(unknown.entry))
+            shift = length if equality.unknown.indices else length.summed(*unknown.indices)
+            curvature = curvature - ratio * equality.gradient
+            remaining = remaining - (shift * equality.gradient).summed(*equality.unknown.indices)
+            updated[position] = replace(equality, offset=equality.offset + shift)
+    if involves(curvature, multipliers):
+        raise _varying_curvature(unknown, primal)
+    return replace(gradient, curvature=without(curvature, multipliers)), updated, remaining
+
+
+def _ratio(curvature: Normal, gradient: Normal, multipliers: set[Symbol]) -> Normal | None:
+    """The constant multiple of `gradient` that holds some of the curvature's multipliers and no others."""
+    varying = curvature.only(lambda monomial: mentions(monomial, multipliers))
+    offered = gradient.only(lambda monomial: mentions(monomial, multipliers))
+    shared = [s for s in multipliers if involves(offered, [s])]
+    if not varying.terms or not all(involves(varying, [symbol]) for symbol in shared):
+        return None
+    target = varying.only(lambda monomial: mentions(monomial, shared))
+    (top, top_rest), (bottom, bottom_rest) = (_constant_part(form, multipliers) for form in (target, offered))
+    sign = 1 if top_rest == bottom_rest else -1
+    return (top * bottom**-1).scaled(sign) if top_rest == bottom_rest.scaled(sign) else None
+
+
+def _constant_part(form: Normal, multipliers: set[Symbol]) -> tuple[Normal, Normal]:
+    number, common, rest = content(form)
+    varying = tuple(f for f in common if not multipliers.isdisjoint(symbols_in(f[0])))
+    constant = tuple(f for f in common if f not in varying)
+    return term((), constant).scaled(number), rest * term((), varying)
+
+
+def _varying_curvature(unknown: Declaration, primal: Problem) -> InputError:
+    constraint = next(
+        (each for each in primal.constraints if degree(each.relation.surplus, {unknown.symbol}) > 1), None
+    )
+    side = (
+        max(constraint.relation.sides, key=lambda s: degree(s, {unknown.symbol}))
+        if constraint
+        else unknown.entry
+    )
+    cause = (
+        f"with {quoted(side)} in a constraint, the dual is not a quadratic program, which is outside the supported "
+        "class. Move the square into the objective as a penalty, or bound it by an unknown that has no bound of its "
+        "own and is minimised, as r is in svdd."
+    )
+    return InputError(cause, constraint.place if constraint else unknown.place)
+
+
+def _require_invertible(gradient: Gradient, judge: Judge, primal: Problem) -> None:
+    """A curvature that may be zero is fine where it cancels. Elsewhere the data must make it positive."""
+    curvature = tidy(gradient.curvature.expression())
+    if is_positive(curvature, judge.conditions):
+        return
+    if not is_nonnegative(curvature, judge.conditions):
+        cause = f"the curvature in `{gradient.unknown.name}` is {quoted(curvature)}, which may be negative"
+        raise InputError(f"{cause}, so the problem may be non-convex. Use `positive` factors.", primal.place)
+    divisors = (base for m in gradient.minimiser.terms for base, exponent in m.factors if exponent < 0)
+    if not all(is_positive(base, judge.conditions) for base in divisors):
+        judge.conditions.append(Relation.of(curvature, ">", S.Zero))
