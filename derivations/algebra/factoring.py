@@ -1,22 +1,51 @@
 """Polynomial factoring of normal forms, with each atom standing in as a variable."""
 
 from fractions import Fraction
+from math import gcd, lcm
 
 from sympy import Add, Dummy, Expr, Mul, factor_list
 
 from symsvm.derivations.algebra.atoms import is_group
-from symsvm.derivations.algebra.functions import content
 from symsvm.derivations.algebra.nodes import is_vector
-from symsvm.derivations.algebra.normal import ONE, Factors, Normal, fraction, normal_form, rational
+from symsvm.derivations.algebra.normal import (
+    ONE,
+    Factors,
+    Monomial,
+    Normal,
+    fraction,
+    normal_form,
+    rational,
+    term,
+)
+from symsvm.derivations.algebra.written import free_indices
 
 _MAX_TERMS = 60
+
+
+def content(form: Normal) -> tuple[Fraction, Factors, Normal]:
+    """Write `form` as a positive number, times the atoms common to all its terms, times the rest."""
+    coefficients = form.terms.values()
+    number = Fraction(gcd(*(c.numerator for c in coefficients)), lcm(*(c.denominator for c in coefficients)))
+    outside = [
+        {
+            base: exponent
+            for base, exponent in each.factors
+            if not is_vector(base) and set(each.bound).isdisjoint(free_indices(base))
+        }
+        for each in form.terms
+    ]
+    least = {base: min(powers.get(base, 0) for powers in outside) for each in outside for base in each}
+    common = tuple((base, exponent) for base, exponent in least.items() if exponent)
+    inverse = Monomial((), tuple((base, -exponent) for base, exponent in common))
+    return number, common, form * Normal([(inverse, 1 / number)])
 
 
 def irreducible_factors(form: Normal) -> tuple[Fraction, list[tuple[Normal, int]]]:
     """A number and powers of factors whose product is `form`. What is no small polynomial stays whole."""
     factors = [each for monomial in form.terms for each in monomial.factors]
     plain = all(each.denominator == 1 and each > 0 and not is_vector(base) for base, each in factors)
-    if not plain or len(form.terms) > _MAX_TERMS or any(monomial.bound for monomial in form.terms):
+    linear = all(sum(each for _, each in monomial.factors) <= 1 for monomial in form.terms)
+    if linear or not plain or len(form.terms) > _MAX_TERMS or any(monomial.bound for monomial in form.terms):
         return Fraction(1), [(form, 1)]
     standing: dict[Expr, Expr] = {base: Dummy() for base, _ in factors}
     terms = (Mul(rational(c), *(standing[b] ** int(e) for b, e in m.factors)) for m, c in form.terms.items())
@@ -43,3 +72,20 @@ def lowest_terms(form: Normal) -> tuple[Fraction, Factors, Normal]:
             else:
                 rest = rest * factor
     return number, tuple((base, each) for base, each in exponents.items() if each), rest
+
+
+def reduced(form: Normal) -> Normal:
+    """`form` with the fractions in front of like terms added up, in lowest terms."""
+    if not any(each < 0 and is_group(base) for monomial in form.terms for base, each in monomial.factors):
+        return form
+    like: dict[Monomial, list[Normal]] = {}
+    for monomial, coefficient in form.terms.items():
+        inside = tuple(f for f in monomial.factors if is_vector(f[0]) or free_indices(f[0]))
+        outside = tuple(f for f in monomial.factors if f not in inside)
+        like.setdefault(Monomial(monomial.bound, inside), []).append(term((), outside).scaled(coefficient))
+    parts = []
+    for monomial, coefficients in like.items():
+        if not (total := Normal.total(coefficients)).is_zero:
+            number, common, rest = lowest_terms(total)
+            parts.append(term((), common) * rest * Normal([(monomial, number)]))
+    return Normal.total(parts)

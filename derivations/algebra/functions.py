@@ -1,18 +1,16 @@
 """Normal forms of what does not multiply out: roots, quotients, abs, max, exp and other functions."""
 
 from fractions import Fraction
-from math import gcd, lcm
 
 from sympy import Abs, E, Expr, Integer, Max, Min, Pow, S, exp, factorint, log
 
 from symsvm.derivations.algebra.atoms import is_label, is_nonnegative_atom, is_positive_atom, sort_key
 from symsvm.derivations.algebra.calculus import differentiate
-from symsvm.derivations.algebra.nodes import Gradient, Norm, is_vector
+from symsvm.derivations.algebra.factoring import content, irreducible_factors
+from symsvm.derivations.algebra.nodes import Gradient, Norm
 from symsvm.derivations.algebra.normal import (
     ONE,
     ZERO,
-    Factors,
-    Monomial,
     Normal,
     TooLarge,
     atom,
@@ -20,7 +18,7 @@ from symsvm.derivations.algebra.normal import (
     normal_form,
     term,
 )
-from symsvm.derivations.algebra.written import free_indices, power, rebuild
+from symsvm.derivations.algebra.written import extremum, power, rebuild
 from symsvm.derivations.errors import InputError
 
 MAX_EXPONENT = 1000
@@ -48,24 +46,6 @@ def function_form(expression: Expr) -> Normal:
     return atom(rebuild(expression, lambda part: normal_form(part).expression()))
 
 
-def content(form: Normal) -> tuple[Fraction, Factors, Normal]:
-    """Write `form` as a positive number, times the atoms common to all its terms, times the rest."""
-    coefficients = form.terms.values()
-    number = Fraction(gcd(*(c.numerator for c in coefficients)), lcm(*(c.denominator for c in coefficients)))
-    outside = [
-        {
-            base: exponent
-            for base, exponent in each.factors
-            if not is_vector(base) and set(each.bound).isdisjoint(free_indices(base))
-        }
-        for each in form.terms
-    ]
-    least = {base: min(powers.get(base, 0) for powers in outside) for each in outside for base in each}
-    common = tuple((base, exponent) for base, exponent in least.items() if exponent)
-    inverse = Monomial((), tuple((base, -exponent) for base, exponent in common))
-    return number, common, form * Normal([(inverse, 1 / number)])
-
-
 def _leading_sign(form: Normal) -> int:
     return 1 if form.terms[min(form.terms, key=monomial_key)] > 0 else -1
 
@@ -82,10 +62,14 @@ def raised(form: Normal, exponent: Fraction) -> Normal:
     if abs(exponent) * max(number.numerator, number.denominator).bit_length() > MAX_DIGITS * 3.3:
         raise TooLarge(f"this number has more than {MAX_DIGITS:,} digits, which is the limit.")
     if exponent.denominator == 1:
-        sign = _leading_sign(rest)
         result = term((), tuple((base, each * exponent) for base, each in common))
-        result = result.scaled((sign * number) ** int(exponent))
-        return result if rest.constant else result * atom(rest.scaled(sign).expression(), exponent)
+        # With irreducible denominators, a bracket either cancels against one or shares nothing with it.
+        scale, factors = (rest.constant, []) if rest.constant else irreducible_factors(rest)
+        for factor, multiplicity in factors:
+            sign = _leading_sign(factor)
+            scale *= sign**multiplicity
+            result = result * atom(factor.scaled(sign).expression(), exponent * multiplicity)
+        return result.scaled((scale * number) ** int(exponent))
     result = term((), tuple((Integer(prime), each * exponent) for prime, each in _primes(number).items()))
     for base, each in common:
         if is_nonnegative_atom(base) or each.denominator != 1:
@@ -147,7 +131,7 @@ def _maximum(forms: list[Normal]) -> Normal:
     parts = {part for form in forms for part in _operands(form.expression())}
     numbers = [part for part in parts if part.is_Rational]
     ordered = sorted(parts.difference(numbers).union([max(numbers)] if numbers else []), key=sort_key)
-    return normal_form(ordered[0]) if len(ordered) == 1 else atom(Max(*ordered, evaluate=False))
+    return normal_form(ordered[0]) if len(ordered) == 1 else atom(extremum(Max, *ordered))
 
 
 def _operands(expression: Expr) -> tuple[Expr, ...]:

@@ -152,7 +152,7 @@ class Normal:
         """Whether this is identically zero. False only means that no proof was found."""
         cleared = _without_denominators(self)
         if any(_denominators(monomial, closed=False) for monomial in cleared.terms):
-            cleared = _without_denominators(_summand(cleared))
+            cleared = _without_denominators(summand(cleared))
         return not cleared.terms
 
     def expression(self) -> Expr:
@@ -348,7 +348,7 @@ def _without_denominators(form: Normal) -> Normal:
     return form
 
 
-def _summand(form: Normal) -> Normal:
+def summand(form: Normal) -> Normal:
     """One symmetric summand for all the terms: where it vanishes, so does `form`."""
     needed: dict[Expr, int] = {}
     for monomial in form.terms:
@@ -379,7 +379,7 @@ def normal_form(expression: Expr) -> Normal:
     if isinstance(expression, Symbol):
         return atom(expression)
     if isinstance(expression, Indexed):
-        return atom(Indexed(expression.base, *(normal_form(i).expression() for i in expression.indices)))
+        return atom(Indexed(expression.base, *map(_subscript, expression.indices)))
     if isinstance(expression, Add):
         return Normal.total(map(normal_form, expression.args))
     if isinstance(expression, Mul):
@@ -405,6 +405,11 @@ def normal_form(expression: Expr) -> Normal:
     from symsvm.derivations.algebra.functions import function_form
 
     return function_form(expression)
+
+
+def _subscript(index: Expr) -> Expr:
+    """A canonical subscript that reads as usual: k - 1 rather than -1 + k."""
+    return plus(*reversed(Add.make_args(normal_form(index).expression())))
 
 
 def _sum(total: Expr) -> Normal:

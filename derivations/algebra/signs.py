@@ -5,8 +5,8 @@ from itertools import product
 
 from sympy import Add, Expr, Max, Min, Mul, Pow, S, Sum
 
-from symsvm.derivations.algebra.atoms import is_group, is_label, is_nonnegative_atom, is_positive_atom
-from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.atoms import is_label, is_nonnegative_atom, is_positive_atom
+from symsvm.derivations.algebra.factoring import content
 from symsvm.derivations.algebra.nodes import Norm
 from symsvm.derivations.algebra.normal import Normal, normal_form, term
 from symsvm.derivations.algebra.written import free_indices, substitute
@@ -99,12 +99,16 @@ class _Signer:
                 dict(zip(labels, values, strict=True)) for values in product((1, -1), repeat=len(labels))
             )
             return frozenset().union(*(self._of_terms(_at(form, case)) for case in cases))
-        if len(form.terms) > 1 and any(each < 0 and is_group(b) for m in form.terms for b, each in m.factors):
+        signs = self._of_terms(form)
+        if len(form.terms) > 1 and signs == _ANY:
             _, common, rest = content(form)
-            return self._of_terms(form) & _of_product(
-                [self._of_terms(term((), common)), self._of_terms(rest)]
+            bracket = (
+                self._of_terms(rest) & self._assumed(rest.expression())
+                if self.facts
+                else self._of_terms(rest)
             )
-        return self._of_terms(form)
+            return _of_product([self._of_terms(term((), common)), bracket])
+        return signs
 
     def _of_terms(self, form: Normal) -> Signs:
         parts = []

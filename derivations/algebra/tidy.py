@@ -10,8 +10,7 @@ from itertools import permutations
 from sympy import Add, Expr, Indexed, Mul, Pow, S, Sum, Symbol, exp
 
 from symsvm.derivations.algebra.atoms import is_group, sort_key
-from symsvm.derivations.algebra.factoring import irreducible_factors, lowest_terms
-from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.factoring import content, irreducible_factors, lowest_terms
 from symsvm.derivations.algebra.nodes import (
     Dot,
     Feature,
@@ -50,12 +49,13 @@ from symsvm.derivations.algebra.written import (
 class Style:
     """The order of symbols within a product, and the letter that each index set is summed with.
 
-    Terms are collected around `variables`: the multipliers of a dual, say.
+    Terms are collected around `variables`: the multipliers of a dual, say. `families` are used with indices.
     """
 
     order: tuple[Symbol, ...]
     letters: tuple[Index, ...]
     variables: frozenset[Symbol] = frozenset()
+    families: frozenset[Symbol] = frozenset()
 
     @classmethod
     def of(cls, *expressions: Expr, variables: Sequence[Symbol] = ()) -> Style:
@@ -63,9 +63,11 @@ class Style:
         sums = (part for expression in expressions for part in walk(expression) if isinstance(part, Sum))
         indices = (*(i for total in sums for i in reversed(total.variables)), *free_indices(*expressions))
         letters = tuple(dict.fromkeys(i for i in indices if isinstance(i, Index) and "#" not in i.name))
-        return cls(
-            tuple(dict.fromkeys((*variables, *symbols_in(*expressions)))), letters, frozenset(variables)
+        entries = (
+            part for expression in expressions for part in walk(expression) if isinstance(part, Indexed)
         )
+        order = tuple(dict.fromkeys((*variables, *symbols_in(*expressions))))
+        return cls(order, letters, frozenset(variables), frozenset(map(symbol_of, entries)))
 
     def rank(self, expression: Expr) -> tuple[int, bool, int, str]:
         """Numbers, constants, then indexed factors, brackets, and last of all inner products and vectors."""
@@ -114,22 +116,23 @@ def expand(expression: Expr) -> Expr:
 def write(form: Normal, style: Style, collect: bool = True, around: tuple[Index, ...] = ()) -> Expr:
     """A normal form in a given style. `around` holds the indices that its sums must not reuse."""
     taken = (*around, *(index for monomial in form.terms for index in monomial.free))
-    if collect and len(form.terms) > 1 and (shared := _shared_factors(form)):
-        rest = form * Normal([(Monomial((), tuple((base, -each) for base, each in shared)), Fraction(1))])
-        if any(monomial.bound or _anchor(monomial) for monomial in rest.terms):
-            return times(write(rest, style, around=around), *_Writer(style, (), taken).powers(shared))
     groups: dict[object, tuple[tuple[Index, ...], list[Normal]]] = {}
     for monomial, coefficient in form.terms.items():
         bound, body = _opened(monomial, style, taken)
         key = _kind(monomial, bound, style) if collect else monomial
         groups.setdefault(key, (bound, []))[1].append(body.scaled(coefficient))
-    return plus(
-        *(
-            part
-            for bound, bodies in groups.values()
-            for part in _Writer(style, bound, (*taken, *bound)).terms(Normal.total(bodies))
-        )
-    )
+    written = [
+        part
+        for bound, bodies in groups.values()
+        for part in _Writer(style, bound, (*taken, *bound)).terms(Normal.total(bodies))
+    ]
+    if collect and len(written) > 1 and (shared := _shared_factors(form)):
+        number = content(form)[0] * (-1 if all(coefficient < 0 for coefficient in form.terms.values()) else 1)
+        rest = form * Normal([(Monomial((), tuple((base, -each) for base, each in shared)), 1 / number)])
+        factors = (*_Writer(style, (), taken).powers(shared), write(rest, style, around=around))
+        # The bracket is a numerator, unless it holds sums that would make the fraction tall.
+        return times(rational(number), *(factors if any(m.bound for m in form.terms) else factors[::-1]))
+    return plus(*written)
 
 
 def _shared_factors(form: Normal) -> Factors:
@@ -186,13 +189,14 @@ class _Writer:
 
     def terms(self, summand: Normal) -> list[Expr]:
         """Group the summand into products of two brackets: a coefficient, and what it multiplies."""
-        columns: dict[Monomial, list[Normal]] = {}
+        columns: dict[tuple[Monomial, Fraction], list[Normal]] = {}
         for monomial, coefficient in summand.terms.items():
             column = tuple(f for f in monomial.factors if self._is_column(f[0], _anchor(monomial)))
             rest = tuple(f for f in monomial.factors if f not in column)
-            columns.setdefault(Monomial((), column), []).append(term((), rest).scaled(coefficient))
+            weight = abs(coefficient) if self.bound and _anchor(monomial) is None else Fraction(1)
+            columns.setdefault((Monomial((), column), weight), []).append(term((), rest).scaled(coefficient))
         products: dict[object, tuple[Normal, list[Normal]]] = {}
-        for each, parts in columns.items():
+        for (each, _), parts in columns.items():
             number, common, bracket = self._factored(self._symmetric(Normal.total(parts), each))
             outside = frozenset(f for f in each.factors if not free_indices(f[0]) and not is_vector(f[0]))
             key = (bracket, frozenset(common), outside if self.bound and not _anchor(each) else None)
@@ -221,8 +225,14 @@ class _Writer:
         """Like `content`, with the bracket's variables first and its first term positive."""
         number, common, rest = lowest_terms(form)
         ordered = sorted(rest.terms.items(), key=lambda item: self._lead(item[0]))
-        sign = 1 if ordered[0][1] > 0 else -1
-        return sign * number, common, Normal(ordered).scaled(sign)
+        if len(ordered) == 1 or any(is_group(base) for base, _ in common):
+            lead = Fraction(1 if ordered[0][1] > 0 else -1)
+            return lead * number, common, Normal(ordered).scaled(lead)
+        # A denominator that only some terms have stays with them.
+        partial = tuple(f for f in common if f[1] < 0 and not all(f in m.factors for m in form.terms))
+        lead = ordered[0][1] if number.denominator > 1 else Fraction(1 if ordered[0][1] > 0 else -1)
+        kept = tuple(factor for factor in common if factor not in partial)
+        return lead * number, kept, Normal(ordered).scaled(1 / lead) * term((), partial)
 
     def _lead(self, monomial: Monomial) -> int:
         symbols = self.style.variables.intersection(symbols_in(monomial.body()))
@@ -270,10 +280,7 @@ class _Writer:
 
     def _power(self, base: Expr, exponent: Exponent) -> Expr:
         if isinstance(base, Dot):
-            # Indexed vectors come before a new point, and unknowns before both.
-            left, right = sorted(
-                base.args, key=lambda side: (self.style.rank(side)[2], not side.args, sort_key(side))
-            )
+            left, right = sorted(base.args, key=self._side)
             left, right = (self._operand(side) for side in (left, right))
             if isinstance(left, Feature) and isinstance(right, Feature) and left.args[0] == right.args[0]:
                 return power(KernelValue(*left.args, right.args[1]), rational(exponent))
@@ -281,6 +288,11 @@ class _Writer:
                 return power(Norm(left), rational(2 * exponent))
             return power(Dot(left, right), rational(exponent))
         return power(self._nested(base) if is_group(base) else self._operand(base), rational(exponent))
+
+    def _side(self, vector: Expr) -> tuple[bool, int, str]:
+        """The new point comes last in an inner product."""
+        point = vector.args[1] if isinstance(vector, Feature) else vector
+        return point in self.style.families, self.style.rank(point)[2], sort_key(point)
 
     def _operand(self, base: Expr) -> Expr:
         return base if isinstance(symbol_of(base), Symbol) else rebuild(base, self._nested)

@@ -5,7 +5,7 @@ SymPy's operators sort and merge their arguments. These do not, and printers kee
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, groupby
 
 from sympy import Abs, Add, Expr, Function, Indexed, Max, Min, Mul, Pow, S, Sum, Symbol, Tuple
 
@@ -35,6 +35,25 @@ def negative(term: Expr) -> Expr:
     return times(S.NegativeOne, term)
 
 
+def leading_positive(expression: Expr) -> Expr:
+    """A sum that opens with negative terms, with the positive ones that follow them moved to the front."""
+    runs = [list(run) for _, run in groupby(Add.make_args(expression), key=is_negated)]
+    if len(runs) > 1 and is_negated(runs[0][0]):
+        runs[:2] = runs[1], runs[0]
+    return plus(*chain.from_iterable(runs))
+
+
+def is_negated(term: Expr) -> bool:
+    """Whether a term is written with a minus sign."""
+    leading = Mul.make_args(term)[0]
+    return bool(leading.is_Number and leading < 0)
+
+
+def flipped(expression: Expr) -> Expr:
+    """The negative of a sum, term by term."""
+    return leading_positive(plus(*map(negative, Add.make_args(expression))))
+
+
 def minus(left: Expr, right: Expr) -> Expr:
     return plus(left, negative(right))
 
@@ -48,6 +67,13 @@ def power(base: Expr, exponent: Expr | int) -> Expr:
 
 def over(numerator: Expr, denominator: Expr) -> Expr:
     return times(numerator, *(power(part, -1) for part in Mul.make_args(denominator)))
+
+
+def extremum(kind: type[Expr], *operands: Expr) -> Expr:
+    """`Max` or `Min` of the operands in this order."""
+    result = Expr.__new__(kind, *operands)
+    result._argset = frozenset(operands)
+    return result
 
 
 def rebuild(expression: Expr, visit: Callable[[Expr], Expr]) -> Expr:
@@ -65,7 +91,9 @@ def rebuild(expression: Expr, visit: Callable[[Expr], Expr]) -> Expr:
         return times(*parts)
     if isinstance(expression, Pow):
         return power(*parts)
-    if isinstance(expression, Max | Min | Abs | Function):
+    if isinstance(expression, Max | Min):
+        return extremum(expression.func, *parts)
+    if isinstance(expression, Abs | Function):
         return expression.func(*parts, evaluate=False)
     return expression.func(*parts)
 

@@ -1,5 +1,7 @@
 """What makes a model convex, and the refusals for one that is not."""
 
+from collections.abc import Iterable
+
 from sympy import Add, Expr, Indexed, Mul, Pow, S, Sum, Symbol
 
 from symsvm.derivations.algebra.nodes import Dot, Label, Norm, symbol_of
@@ -41,9 +43,9 @@ def quoted(expression: Expr) -> str:
 class Judge:
     """Decides the signs that convexity rests on, and keeps what had to be assumed of the givens."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, conditions: Iterable[Relation] = ()) -> None:
         self.model = model
-        self.conditions: list[Relation] = []
+        self.conditions = list(conditions)
         self.line: Place | None = model.problem.place
 
     def refusal(self, term: Expr, cause: str) -> InputError:

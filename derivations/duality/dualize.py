@@ -2,17 +2,18 @@
 
 from functools import lru_cache
 
-from sympy import Expr
+from sympy import Abs, Expr, Max, Min
 
+from symsvm.derivations.algebra.factoring import reduced
 from symsvm.derivations.algebra.normal import Normal, mentions, normal_form
 from symsvm.derivations.algebra.tidy import Style, write
-from symsvm.derivations.algebra.written import substitute
+from symsvm.derivations.algebra.written import flipped, rebuild, substitute
 from symsvm.derivations.derivation import Definition, Derivation, Elimination
 from symsvm.derivations.duality.convexity import Judge
 from symsvm.derivations.duality.multipliers import absorb, absorbed, redundant
 from symsvm.derivations.duality.paper_form import dual_constraints, dual_objective
 from symsvm.derivations.duality.squares import without
-from symsvm.derivations.duality.standard_form import flipped, standard_form
+from symsvm.derivations.duality.standard_form import standard_form
 from symsvm.derivations.duality.stationarity import (
     Minimum,
     form_lagrangian,
@@ -64,9 +65,7 @@ def dualize(model: Model) -> Derivation:
 
     eliminated = eliminations(minimum, removed, style)
     values = {each.unknown.entry: each.value for each in eliminated}
-    decision = (
-        None if model.decision is None else write(normal_form(substitute(model.decision, values)), style)
-    )
+    decision = None if model.decision is None else _multiplied_out(substitute(model.decision, values), style)
     return Derivation(
         model=model,
         conditions=tuple(dict.fromkeys(judge.conditions)),
@@ -98,9 +97,15 @@ def eliminations(minimum: Minimum, removed: tuple[Definition, ...], style: Style
     for square in reversed(minimum.squares):
         minimiser = write(_at(square.minimiser, removed), style, around=square.unknown.indices)
         later = substitute(minimiser, {each.unknown.entry: each.value for each in found})
-        value = write(normal_form(later), style, around=square.unknown.indices)
+        value = write(reduced(normal_form(later)), style, around=square.unknown.indices)
         found.insert(0, Elimination(square.unknown, write(square.curvature, style), minimiser, value))
     return tuple(found)
+
+
+def _multiplied_out(decision: Expr, style: Style) -> Expr:
+    if isinstance(decision, Max | Min | Abs):
+        return rebuild(decision, lambda part: _multiplied_out(part, style))
+    return write(normal_form(decision), style)
 
 
 def _at(form: Normal, removed: tuple[Definition, ...]) -> Normal:

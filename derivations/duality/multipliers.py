@@ -3,12 +3,13 @@
 from sympy import S
 
 from symsvm.derivations.algebra.calculus import differentiate
+from symsvm.derivations.algebra.factoring import reduced
 from symsvm.derivations.algebra.normal import Normal, atom, normal_form
 from symsvm.derivations.algebra.signs import is_nonnegative, possible_signs
 from symsvm.derivations.algebra.tidy import Style, write
 from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.derivation import Definition, DualRow
-from symsvm.derivations.duality.squares import without
+from symsvm.derivations.duality.squares import involves, without
 from symsvm.derivations.duality.stationarity import Equality, Minimum
 from symsvm.derivations.statements import Declaration, Problem, Relation
 
@@ -34,10 +35,9 @@ def bounds_on(unknown: Declaration, primal: Problem) -> list[tuple[Declaration, 
         if [index.size for index in multiplier.indices] != [index.size for index in unknown.indices]:
             continue
         form = normal_form(substitute(surplus, dict(zip(multiplier.indices, unknown.indices, strict=True))))
-        slope = without(
-            form * atom(unknown.entry, -1) - without(form, symbols) * atom(unknown.entry, -1), symbols
-        )
-        if (form - without(form, symbols) - slope * atom(unknown.entry)).is_zero:
+        if all(
+            (unknown.entry, 1) in m.factors and not m.bound for m in (form - without(form, symbols)).terms
+        ):
             found.append((multiplier, form))
     return found
 
@@ -73,5 +73,6 @@ def redundant(minimum: Minimum, primal: Problem, conditions: list[Relation]) -> 
         Definition(multiplier, S.Zero)
         for square in minimum.squares
         for multiplier, _ in bounds_on(square.unknown, primal)
-        if is_nonnegative((-differentiate(minimum.value, multiplier.entry)).expression(), facts)
+        if not any(involves(equality.gradient, [multiplier.symbol]) for equality in minimum.equalities)
+        and is_nonnegative(reduced(-differentiate(minimum.value, multiplier.entry)).expression(), facts)
     ]

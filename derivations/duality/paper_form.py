@@ -6,13 +6,15 @@ from itertools import combinations_with_replacement
 
 from sympy import Add, Expr, Mul, Pow, S, Sum
 
-from symsvm.derivations.algebra.functions import content
-from symsvm.derivations.algebra.nodes import Dot, KernelValue, Norm, is_vector, summed, symbol_of
-from symsvm.derivations.algebra.normal import Monomial, Normal, normal_form, term
+from symsvm.derivations.algebra.atoms import is_group
+from symsvm.derivations.algebra.factoring import content, reduced
+from symsvm.derivations.algebra.nodes import Dot, Index, KernelValue, Norm, is_vector, summed, symbol_of
+from symsvm.derivations.algebra.normal import Normal, normal_form, term
 from symsvm.derivations.algebra.signs import is_positive
 from symsvm.derivations.algebra.tidy import Style, expand, write
 from symsvm.derivations.algebra.written import (
     free_indices,
+    leading_positive,
     plus,
     power,
     rebuild,
@@ -23,7 +25,7 @@ from symsvm.derivations.algebra.written import (
 from symsvm.derivations.derivation import DualRow
 from symsvm.derivations.duality.squares import involves, without
 from symsvm.derivations.model import Model
-from symsvm.derivations.statements import Constraint, Declaration, Relation
+from symsvm.derivations.statements import Constraint, Declaration, Relation, Sign
 
 #: An unknown, its curvature, and its minimiser with the other unknowns at zero.
 Square = tuple[Declaration, Normal, Normal]
@@ -34,28 +36,29 @@ def dual_objective(function: Normal, squares: list[Square], style: Style) -> Exp
     products: dict[Expr, Normal] = {}
     for unknown, curvature, minimiser in squares:
         for coefficient, body in _square(unknown, minimiser, style):
-            weight = (curvature * coefficient).scaled(Fraction(-1, 2))
+            weight = reduced(curvature * coefficient).scaled(Fraction(-1, 2))
             if unknown.indices:
                 weight, body = _summed_over(weight, body, unknown, style)
             products[body] = products.get(body, Normal()) + weight
     quadratic = [times(write(weight, style), body) for body, weight in products.items() if not weight.is_zero]
     rest = function - normal_form(plus(*quadratic))
     # Terms over different denominators can cancel without merging.
-    linear = rest.only(lambda monomial: _degree(monomial, style) < 2)
-    return plus(write(linear if (rest - linear).is_zero else rest, style), *quadratic)
+    return leading_positive(plus(write(reduced(rest), style), *quadratic))
 
 
-def _degree(monomial: Monomial, style: Style) -> Fraction | int:
-    return sum(exponent for base, exponent in monomial.factors if symbol_of(base) in style.variables)
+def _constant_factor(form: Normal, style: Style) -> Normal:
+    """The positive number and the constants that all terms share."""
+    number, common, _ = content(form)
+    shared = (f for f in common if is_group(f[0]) or all(f in monomial.factors for monomial in form.terms))
+    constant = tuple(f for f in shared if style.variables.isdisjoint(symbols_in(f[0])))
+    return term((), constant).scaled(number if len({abs(c) for c in form.terms.values()}) == 1 else 1)
 
 
 def _square(unknown: Declaration, minimiser: Normal, style: Style) -> Iterator[tuple[Normal, Expr]]:
     if not involves(minimiser, style.variables):
         return
-    number, common, rest = content(minimiser)
-    common = tuple(factor for factor in common if style.variables.isdisjoint(symbols_in(factor[0])))
-    scale = term((), common).scaled(number)
-    written = write(minimiser * scale**-1, style, around=unknown.indices)
+    scale = _constant_factor(minimiser, style)
+    written = write(reduced(minimiser * scale**-1), style, around=unknown.indices)
     if unknown.kind != "vector":
         leading = Mul.make_args(Add.make_args(written)[0])[0]
         written = (
@@ -64,6 +67,9 @@ def _square(unknown: Declaration, minimiser: Normal, style: Style) -> Iterator[t
         yield scale * scale, power(written, 2)
         return
     pieces = [piece for piece in Add.make_args(written) if not style.variables.isdisjoint(symbols_in(piece))]
+    pieces.sort(
+        key=lambda piece: min(map(style.order.index, style.variables.intersection(symbols_in(piece))))
+    )
     for first, second in combinations_with_replacement(pieces, 2):
         coefficient, body = _inner(first, second, style)
         yield (scale * scale * coefficient).scaled(1 if first == second else 2), body
@@ -73,7 +79,8 @@ def _inner(first: Expr, second: Expr, style: Style) -> tuple[Normal, Expr]:
     """The inner product of two sums of multiples of vectors, as a constant times one multiple sum."""
     outside: list[Expr] = []
     inside: list[Expr] = []
-    vectors, bound = [], ()
+    vectors: list[Expr] = []
+    bound: tuple[Index, ...] = ()
     for piece in (first, second):
         for factor in Mul.make_args(piece):
             parts = [factor]
@@ -85,7 +92,9 @@ def _inner(first: Expr, second: Expr, style: Style) -> tuple[Normal, Expr]:
             for part in parts:
                 constant = part is factor and style.variables.isdisjoint(symbols_in(part))
                 (vectors if is_vector(part) else outside if constant else inside).append(part)
-    return normal_form(times(*outside)), summed(style.product(*inside, Dot(*vectors)), *bound)
+    plain = write(normal_form(times(*(part for part in inside if not free_indices(part)))), style)
+    indexed = [part for part in inside if free_indices(part)]
+    return normal_form(times(*outside)), times(plain, summed(style.product(*indexed, Dot(*vectors)), *bound))
 
 
 def _summed_over(weight: Normal, body: Expr, unknown: Declaration, style: Style) -> tuple[Normal, Expr]:
@@ -96,30 +105,33 @@ def _summed_over(weight: Normal, body: Expr, unknown: Declaration, style: Style)
     return constant.scaled(sign), summed(times(inside, body), *unknown.indices)
 
 
-def row_relation(row: DualRow, style: Style) -> Relation:
+def row_relation(form: Normal, relation: Sign, unknown: Declaration, style: Style) -> Relation:
     """Multipliers on the left, led by a positive term, and constants on the right."""
-    form = normal_form(row.expression)
     constant = without(form, style.variables)
     varying = form - constant
     if not varying.terms:
-        return Relation.of(row.expression, row.sign, S.Zero)
-    number, common, rest = content(varying)
+        return Relation.of(write(form, style), relation, S.Zero)
+    number, common, _ = content(varying)
     signed = tuple(f for f in common if style.variables.isdisjoint(symbols_in(f[0])) and is_positive(f[0]))
+    signed = tuple(f for f in signed if all(f in monomial.factors for monomial in varying.terms))
     leading = min(
         varying.terms,
         key=lambda m: min(style.order.index(s) for s in symbols_in(m.body()) if s in style.variables),
     )
     sign = 1 if varying.terms[leading] > 0 else -1
     scale = term((), signed).scaled(sign * number) ** -1
-    left, right = (write(side * scale, style, around=row.unknown.indices) for side in (varying, -constant))
-    return Relation.of(left, "<=" if row.sign == ">=" and sign < 0 else row.sign, right)
+    left, right = (write(side * scale, style, around=unknown.indices) for side in (varying, -constant))
+    return Relation.of(left, "<=" if relation == ">=" and sign < 0 else relation, right)
 
 
 def dual_constraints(
     rows: tuple[DualRow, ...], signed: list[Declaration], style: Style
 ) -> tuple[Constraint, ...]:
     """The rows, then each multiplier's sign, joined with its upper bound where it has one."""
-    relations = [row_relation(row, style) for row in sorted(rows, key=lambda row: row.sign != "=")]
+    relations = [
+        row_relation(normal_form(row.expression), row.sign, row.unknown, style)
+        for row in sorted(rows, key=lambda row: row.sign != "=")
+    ]
     bounds = []
     for multiplier in signed:
         upper = next((each for each in relations if is_upper_bound(each, multiplier)), None)

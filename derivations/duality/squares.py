@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from sympy import Symbol
 
 from symsvm.derivations.algebra.calculus import differentiate
+from symsvm.derivations.algebra.factoring import reduced
 from symsvm.derivations.algebra.normal import Normal, atom, mentions, term
 from symsvm.derivations.algebra.written import free_indices
 from symsvm.derivations.statements import Declaration
@@ -20,9 +22,9 @@ class Gradient:
     curvature: Normal
     rest: Normal
 
-    @property
+    @cached_property
     def minimiser(self) -> Normal:
-        return -self.rest * self.curvature**-1
+        return reduced(-self.rest * self.curvature**-1)
 
     def square(self) -> Normal:
         """curvature/2 * ‖unknown - minimiser‖², summed over the unknown's indices."""
@@ -50,7 +52,7 @@ def split_gradient(function: Normal, unknown: Declaration) -> Gradient | None:
     if involves(curvature, [unknown.symbol]):
         return None
     rest = gradient.only(lambda monomial: not mentions(monomial, [unknown.symbol]))
-    return Gradient(unknown, Normal() if curvature.is_zero else curvature, rest)
+    return Gradient(unknown, Normal() if curvature.is_zero else reduced(curvature), reduced(rest))
 
 
 def involves(form: Normal, symbols: Iterable[Symbol]) -> bool:

@@ -8,6 +8,8 @@ from symsvm.derivations.algebra.nodes import Dot, Index, Norm, sum_over, symbol_
 from symsvm.derivations.algebra.normal import mentions, normal_form
 from symsvm.derivations.algebra.signs import is_nonnegative, is_positive
 from symsvm.derivations.algebra.written import (
+    extremum,
+    flipped,
     free_indices,
     minus,
     negative,
@@ -52,13 +54,6 @@ def standard_form(judge: Judge) -> StandardForm:
     return StandardForm(
         Problem("minimize", objective, unknowns, constraints, stated.place), tuple(rewriter.slacks)
     )
-
-
-def flipped(expression: Expr) -> Expr:
-    """The negative of a sum, term by term, starting with a positive term where there is one."""
-    terms = [negative(term) for term in Add.make_args(expression)]
-    first = next((k for k, term in enumerate(terms) if not Mul.make_args(term)[0].is_negative), 0)
-    return plus(terms[first], *terms[:first], *terms[first + 1 :])
 
 
 class _Rewriter:
@@ -271,7 +266,7 @@ class _Rewriter:
         self._require(naming.MULTIPLIERS, ">=", bounded, scale)
         self._require(naming.BOUND_MULTIPLIERS, ">=", [(slack, S.Zero) for slack in slacks], scale)
         for slack, group in zip(slacks, groups, strict=True):
-            self._define(slack, Max(S.Zero, *group, evaluate=False))
+            self._define(slack, extremum(Max, S.Zero, *group))
         return [slack.entry for slack in slacks]
 
     def _require(

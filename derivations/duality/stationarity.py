@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Add, Expr, S, Symbol
 
-from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.factoring import content
 from symsvm.derivations.algebra.nodes import summed
 from symsvm.derivations.algebra.normal import ZERO, Normal, atom, mentions, normal_form, term
 from symsvm.derivations.algebra.signs import is_nonnegative, is_positive
@@ -65,7 +65,9 @@ def style_of(primal: Problem, givens: tuple[Declaration, ...], letters: tuple[Ex
     others = [each.symbol for each in (*primal.unknowns, *givens)]
     written = Style.of(form_lagrangian(primal))
     order = tuple(dict.fromkeys((*multipliers, *constants, *others, *written.order)))
-    return Style(order, tuple(dict.fromkeys((*letters, *written.letters))), frozenset(multipliers))
+    return Style(
+        order, tuple(dict.fromkeys((*letters, *written.letters))), frozenset(multipliers), written.families
+    )
 
 
 def minimise(primal: Problem, judge: Judge) -> Minimum:

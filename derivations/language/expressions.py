@@ -24,7 +24,7 @@ from symsvm.derivations.algebra.nodes import (
     size_symbol,
     summed,
 )
-from symsvm.derivations.algebra.written import negative, over, plus, times
+from symsvm.derivations.algebra.written import extremum, negative, over, plus, times
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.language.numbers import bounded_power, exact_number, within_limits
 from symsvm.derivations.language.syntax import MAX_NESTING, Node, Snippet, shortened, subtrees, tokens
@@ -235,7 +235,7 @@ class Reader:
         if name in ("max", "min"):
             if len(arguments) < 2:
                 raise self.snippet.error(f"{name}(…) takes two or more numbers, as in {name}(0, u).", name)
-            return (Max if name == "max" else Min)(*map(self._real, arguments), evaluate=False)
+            return extremum(Max if name == "max" else Min, *map(self._real, arguments))
         with_kernels = self.scope.kernels or self.scope.implicit
         is_kernel = with_kernels and name.partition("_")[0] in ("K", "k") and len(arguments) == 2
         if name not in _FUNCTIONS and not is_kernel and not (with_kernels and name in ("phi", "φ")):

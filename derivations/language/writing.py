@@ -3,7 +3,7 @@
 from sympy import Abs, Add, E, Expr, Indexed, Mul, Pow, S, Sum, Symbol
 
 from symsvm.derivations.algebra.nodes import Feature, KernelValue, symbol_of
-from symsvm.derivations.algebra.written import negative, power
+from symsvm.derivations.algebra.written import is_negated, negative, power
 from symsvm.derivations.statements import Problem, Relation
 
 
@@ -30,7 +30,7 @@ def formula_text(expression: Expr) -> str:
     if isinstance(expression, Add):
         first, *rest = expression.args
         signed = (
-            f" - {_factor(negative(t), Add)}" if _is_negative(t) else f" + {formula_text(t)}" for t in rest
+            f" - {_factor(negative(t), Add)}" if is_negated(t) else f" + {formula_text(t)}" for t in rest
         )
         return formula_text(first) + "".join(signed)
     if isinstance(expression, Mul) or _is_denominator(expression):
@@ -55,11 +55,6 @@ def _listed(expressions: tuple[Expr, ...]) -> str:
     return ", ".join(map(formula_text, expressions))
 
 
-def _is_negative(term: Expr) -> bool:
-    leading = Mul.make_args(term)[0]
-    return bool(leading.is_Number and leading < 0)
-
-
 def _is_denominator(factor: Expr) -> bool:
     return isinstance(factor, Pow) and bool(factor.exp.is_Rational and factor.exp < 0)
 
@@ -78,7 +73,7 @@ def _operand(expression: Expr) -> str:
 
 def _product(expression: Expr) -> str:
     """One fraction in front, such as 1/(2*C), and then the factors that follow its last denominator."""
-    if _is_negative(expression) and Mul.make_args(expression)[0].is_Rational:
+    if is_negated(expression) and Mul.make_args(expression)[0].is_Rational:
         return f"-{_factor(negative(expression), Add)}"
     above: list[Expr] = []
     below: list[Expr] = []
