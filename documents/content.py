@@ -57,7 +57,18 @@ class Rounded:
 
 #: A `str` is somebody's text and is never read as markup. A tuple is a point, and a SymPy matrix a matrix.
 Inline: TypeAlias = (
-    Text | Formula | Code | Series | Rounded | Relation | Expr | str | int | float | Fraction | tuple["Inline", ...]
+    Text
+    | Formula
+    | Code
+    | Series
+    | Rounded
+    | Relation
+    | Expr
+    | str
+    | int
+    | float
+    | Fraction
+    | tuple["Inline", ...]
 )
 
 #: Puts an inline into the document's language and notation, as a string that is safe in a Matplotlib label.

@@ -1,18 +1,91 @@
-"""The comments that let `symsvm check` verify a written document again."""
+"""The comments that let `symsvm check` verify each step of a written document again."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator
 
-from symsvm.derivations.statements import Step
-from symsvm.documents.content import Steps
+from sympy import Expr, Indexed, Symbol
+from sympy.core.function import AppliedUndef
+
+from symsvm.derivations.algebra.nodes import Feature, Index, KernelValue, symbol_of
+from symsvm.derivations.algebra.written import walk
+from symsvm.derivations.language.expressions import DEFAULT_SIZE
+from symsvm.derivations.language.models import builtin_models, load_model
+from symsvm.derivations.model import Model
+from symsvm.derivations.statements import Declaration, Problem, Relation, Step
+from symsvm.documents.maths.printing import spelled
+from symsvm.documents.maths.spelling import split_name
+from symsvm.documents.safety import GREEK, printable
 from symsvm.documents.voice import Voice
 
-
-@dataclass(frozen=True)
-class Passage:
-    steps: Sequence[Step]
-    directives: Sequence[str]
+SKIP = ("reset", "skip")
+# The names that a reader of the LaTeX would guess.
+_EVIDENT = re.compile(rf"(?:[A-Za-z]|{'|'.join(name for name in GREEK if 'var' not in name)})(?:_star)?")
 
 
-def passages(block: Steps, voice: Voice) -> list[Passage]:
-    return [Passage(block.steps, ["skip"])]
+def directives(step: Step, model: Model | None, voice: Voice) -> tuple[str, ...]:
+    """What goes before one step. A proved relation is claimed from its own premises and nothing else."""
+    statement = step.statement
+    if step.check == "proved" and isinstance(statement, Relation):
+        parts = _parts(side for relation in (statement, *step.uses) for side in relation.sides)
+        premises = (f"assume ${voice.latex(premise)}$" for premise in step.uses)
+        return ("reset", *_declarations(parts), *_notation(parts, voice), *premises, "claim")
+    if step.check == "proved" and isinstance(statement, Problem) and model:
+        sides = (side for constraint in statement.constraints for side in constraint.relation.sides)
+        return ("reset", *_model(model), *_notation(_parts([statement.objective, *sides]), voice))
+    return SKIP
+
+
+def _parts(expressions: Iterable[Expr]) -> list[Expr]:
+    """Every subexpression, with the indices of entries, the limits of sums and the sizes of index sets."""
+    parts = [part for expression in expressions for part in walk(expression)]
+    indices = [index for part in parts if isinstance(part, Indexed) for index in part.indices]
+    limits = [end for part in parts for limit in getattr(part, "limits", ()) for end in limit]
+    inner = _parts([*indices, *limits]) if indices or limits else []
+    return [*parts, *inner, *(part.size for part in parts if isinstance(part, Index))]
+
+
+def _model(model: Model) -> list[str]:
+    if model.name in builtin_models() and load_model(model.name).text == model.text:
+        return [f"model {model.name}"]
+    lines = (printable(line.partition("#")[0]).rstrip() for line in model.text.splitlines())
+    return [f"primal {line}" for line in lines if line]
+
+
+def _declarations(parts: list[Expr]) -> Iterator[str]:
+    indices = list(dict.fromkeys(part for part in parts if isinstance(part, Index)))
+    sizes = {index.name: index.size for index in reversed(indices)}
+    if set(sizes.values()) - {DEFAULT_SIZE}:
+        yield from (f"index {name} in 1..{size}" for name, size in reversed(sizes.items()))
+    kernels = {part.args[0] for part in parts if isinstance(part, KernelValue | Feature)}
+    undeclared = {*indices, *sizes.values(), *kernels}
+    entries: dict[Symbol, str] = {}
+    for part in parts:
+        symbol = symbol_of(part)
+        if isinstance(symbol, Symbol) and symbol not in undeclared and "[" not in entries.get(symbol, ""):
+            entries[symbol] = symbol.name + _subscript(part, indices)
+    kinds = ((Declaration(symbol).kind, entry) for symbol, entry in entries.items())
+    if entries:
+        yield "given " + ", ".join(entry if kind == "real" else f"{kind} {entry}" for kind, entry in kinds)
+
+
+def _subscript(entry: Expr, known: list[Index]) -> str:
+    """Index names for a declaration. An entry such as `w[k - 1]` or `p[i, i]` cannot give its own."""
+    names: list[str] = []
+    for index in getattr(entry, "indices", ()):
+        own = sorted(index.atoms(Index), key=str) or known[:1]
+        alike = (other.name for other in (*own, *known) if other.size == own[0].size)
+        names.append(next(name for name in (*alike, "i", "j") if name not in names))
+    return f"[{', '.join(names)}]" if names else ""
+
+
+def _notation(parts: list[Expr], voice: Voice) -> list[str]:
+    names = [symbol_of(part).name for part in parts if isinstance(part, Symbol | Indexed)]
+    names += [part.func.__name__ for part in parts if isinstance(part, AppliedUndef)]
+    names += ["phi" for part in parts if isinstance(part, Feature)]
+    spellings = {name: voice.lettering.spell(name) for name in names}
+    entries = [
+        f"{name}={spelled(spelling).latex}"
+        for name, spelling in spellings.items()
+        if spelling != split_name(name)[1] or not _EVIDENT.fullmatch(name)
+    ]
+    return [f"notation {', '.join(entries)}"] if entries else []

@@ -1,12 +1,13 @@
 """LaTeX: an article, or a fragment for somebody's own document."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from symsvm.derivations.statements import Step
-from symsvm.documents.content import Document, Figure, Inline, Items, Section, Steps, Table
-from symsvm.documents.formats.directives import passages
+from symsvm.documents.content import Block, Document, Figure, Inline, Items, Section, Steps, Table
+from symsvm.documents.formats.directives import directives
 from symsvm.documents.formats.tables import Extent, alignments, fit_columns
 from symsvm.documents.formats.writer import Writer
 from symsvm.documents.maths import boxes
@@ -93,18 +94,19 @@ class Fragment(Writer):
         square = r"\par\nopagebreak\vspace{-\parskip}\hfill\rule{1.1ex}{1.1ex}" if kind == "proof" else ""
         return f"\\smallskip\n{body}{square}\\par\\smallskip"
 
-    def blocks(self, blocks: Sequence[object]) -> str:
+    def blocks(self, blocks: Sequence[Block]) -> str:
         # A blank line before a display would leave an empty line of text, and let the page break there.
-        return super().blocks(blocks).replace("\n\n% symsvm:", "\n% symsvm:")  # type: ignore[arg-type]
+        return re.sub(r"\n\n(?=% symsvm: skip|\\begin\{align)", "\n", super().blocks(blocks))
 
     def steps(self, steps: Steps) -> str:
         measure = ems(self.sheet.text - self.sheet.reason - NUMBER - GUTTER - 1)
-        displays = []
-        for passage in passages(steps, self.voice):
-            lines = self.step_lines(passage.steps, measure)
-            rows = [self._step(step, own) for step, own in zip(passage.steps, lines, strict=True)]
-            displays.append(_aligned(passage.directives, rows))
-        return "\n".join([*displays, "% symsvm: reset"])
+        rows = []
+        before: tuple[str, ...] = ()
+        for step, lines in zip(steps.steps, self.step_lines(steps.steps, measure), strict=True):
+            own = directives(step, steps.model, self.voice)
+            rows.append(("" if own == before else _comments(own)) + self._step(step, lines))
+            before = own
+        return _aligned(rows) + "\n" + _comments(["reset"]).strip()
 
     def _step(self, step: Step, lines: list[Line]) -> str:
         reason = self.narrow(self.voice.reason(step), self.sheet.reason)
@@ -113,7 +115,7 @@ class Fragment(Writer):
 
     def display(self, rows: list[Row]) -> str:
         lines = align(rows, ems(self.sheet.text - 2))
-        return _aligned(["skip"], [_joined([_row(line) for line in own]) for own in lines])
+        return _comments(["skip"]) + _aligned([_joined([_row(line) for line in own]) for own in lines])
 
     def listing(self, text: str) -> str:
         width = int((self.sheet.text - 3) / (0.92 * TYPEWRITER))
@@ -200,7 +202,7 @@ class Fragment(Writer):
             [
                 r"\begin{center}\small",
                 *([rf"{caption}\par\nopagebreak\smallskip"] if caption and not k else []),
-                *(rf"\begin{{tabular}}{{{spec}}}", top, header, middle, *part, bottom, r"\end{tabular}"),
+                *(rf"\begin{{tabular}}[b]{{{spec}}}", top, header, middle, *part, bottom, r"\end{tabular}"),
                 r"\end{center}",
             ]
             for k, part in enumerate(parts)
@@ -273,6 +275,9 @@ def _joined(rows: list[str]) -> str:
     return (" \\\\*\n" if len(rows) <= LONGEST_UNBROKEN else " \\\\\n").join(rows)
 
 
-def _aligned(directives: Sequence[str], rows: Sequence[str]) -> str:
-    comments = (f"% symsvm: {directive}" for directive in directives)
-    return "\n".join([*comments, r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
+def _comments(directives: Sequence[str]) -> str:
+    return "".join(f"% symsvm: {directive}\n" for directive in directives)
+
+
+def _aligned(rows: Sequence[str]) -> str:
+    return "\n".join([r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])

@@ -3,10 +3,11 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from symsvm.documents.content import Document, Figure, Inline, Items, Paragraph, Section, Steps, Table, Text
 from symsvm.documents.drawing import draw
-from symsvm.documents.formats.directives import passages
+from symsvm.documents.formats.directives import directives
 from symsvm.documents.formats.tables import alignments
 from symsvm.documents.formats.writer import Writer
 from symsvm.documents.maths.boxes import Boxes, glue
@@ -41,17 +42,18 @@ class MarkdownFragment(Writer):
         return f"${_portable(glue(formula).latex)}$" if formula else ""
 
     def steps(self, steps: Steps) -> str:
+        """A comment cannot go inside a display, so steps share one only if they share their directives."""
         parts = []
-        for passage in passages(steps, self.voice):
+        written = zip(steps.steps, self.step_lines(steps.steps, _MEASURE), strict=True)
+        for comments, group in groupby(written, lambda pair: directives(pair[0], steps.model, self.voice)):
             rows, reasons = [], []
-            for step, lines in zip(passage.steps, self.step_lines(passage.steps, _MEASURE), strict=True):
+            for step, lines in group:
                 number = next(self.step_numbers)
                 first, *others = map(_row, lines)
                 rows += [rf"{first} \tag{{{number}}}", *others]
-                reasons.append(
-                    f"> ({number}) {self.inline(self.voice.reason(step))} *\\[{self.check(step)}\\]*"
-                )
-            parts += [_aligned(passage.directives, rows), "<!-- symsvm: reset -->", "  \n".join(reasons)]
+                reason = self.inline(self.voice.reason(step))
+                reasons.append(f"> ({number}) {reason} *\\[{self.check(step)}\\]*")
+            parts += [_aligned(comments, rows) + "\n\n<!-- symsvm: reset -->", "  \n".join(reasons)]
         return "\n\n".join(parts)
 
     def display(self, rows: list[Row]) -> str:

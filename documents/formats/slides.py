@@ -52,6 +52,7 @@ class Slides(Article):
             rf"[\small {self.inline(say('common.continued'))}]",
             r"\setlength{\mathindent}{1em}",
             r"\setlength{\parskip}{0.6em}",
+            r"\splitmaxdepth=2pt",
             r"% A slide ends between paragraphs, not inside one.",
             r"\clubpenalties=8 10000 10000 10000 10000 10000 10000 10000 0",
             *self.settings(),

@@ -27,7 +27,7 @@ def problem_rows(problem: Problem, printer: Printer, subject_to: str) -> list[Ro
     unknowns = glue(listed(inline.boxes(name) for name in names))
     sense = problem.sense[:3]
     head = printer.extremum(sense, unknowns) if names else boxes.function_name(sense)
-    head = replace(head, text=f"{sense} over {unknowns.text}" if names else sense)
+    head = replace(head, text=sense)
     rows = [Row([head, _GAP], printer.boxes(problem.objective))]
     for k, constraint in enumerate(problem.constraints):
         left = [] if k else [boxes.words(subject_to), _GAP]
