@@ -16,9 +16,10 @@ from symsvm.derivations.algebra.written import symbols_in
 from symsvm.derivations.checking.components import Unsupported
 from symsvm.derivations.checking.definitions import Definitions, application, applications, defines_name
 from symsvm.derivations.checking.describing import described, differing_terms
-from symsvm.derivations.checking.examples import Question, sizes_in
+from symsvm.derivations.checking.examples import sizes_in
 from symsvm.derivations.checking.points import is_free
-from symsvm.derivations.checking.proofs import Premise, Way, algebraic_ways, ordered_ways
+from symsvm.derivations.checking.proofs import GLANCE, TOTAL_ALLOWANCE, Premise, Way, proofs, question
+from symsvm.derivations.checking.facts import Budget
 from symsvm.derivations.checking.verdicts import Verdict, undecided
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.writing import relation_text
@@ -28,7 +29,6 @@ from symsvm.derivations.statements import Relation
 MOST_PREMISES = 24
 MOST_RETRIES = 8
 
-_GLANCE = ((1, 1, 4), (2, 2, 4))
 _TRUE = Relation.of(S.Zero, "=", S.Zero)
 
 
@@ -86,8 +86,8 @@ def refute(
             setting = _Setting.of(link, general, local, varied)
             binding = _binding(setting.claim, setting.premises)
             near = _connected(setting.claim, binding, by_size=True)
-            question = _question(setting.claim, near)
-            example = question.counterexample() if setting.is_understood(near) else None
+            asked = question(setting.claim, near)
+            example = asked.counterexample() if setting.is_understood(near) else None
             if example and not _hold_together(tuple(each for each in binding if each not in near)):
                 reason = "no values were found that satisfy all the premises"
             elif example:
@@ -96,7 +96,7 @@ def refute(
                     *where,
                     *differing_terms(setting.claim, [e for e in setting.premises if e.general]),
                 )
-                return Verdict("refuted", counterexample=described(question, example), findings=findings)
+                return Verdict("refuted", counterexample=described(asked, example), findings=findings)
         except (Unsupported, RecursionError) as error:
             reason = _reason(error)
     return undecided(reason)
@@ -177,41 +177,21 @@ def _proof(setting: _Setting) -> tuple[Way, list[Premise]]:
     except InputError as error:
         raise _NoProof(error.cause.rstrip(".")) from None
     near = _connected(claim, _binding(claim, setting.premises), by_size=False, most=MOST_PREMISES)
-    reason, waiting = "no proof was found", [near]
+    reason, waiting, total = "no proof was found", [near], Budget(TOTAL_ALLOWANCE)
     for premises in waiting:
-        for way, used in _candidates(claim, premises, thorough=premises is near):
+        for way, used in proofs(claim, premises, total):
             used = way.fewest(claim, used)
-            question = _question(claim, used)
-            witness = question.witness()
+            asked = question(claim, used)
+            witness = asked.witness()
             if witness is None:
                 reason = "no values were found at which the premises hold and both sides have a value"
                 fewer = ([each for each in premises if each is not dropped] for dropped in used)
                 waiting += [each for each in fewer if each not in waiting][: MOST_RETRIES - len(waiting)]
                 break
-            if not witness.point.truth(claim, witness.at) or question.counterexample(_GLANCE):
+            if not witness.point.truth(claim, witness.at) or asked.counterexample(GLANCE):
                 raise _NoProof("the algebra and the component checker disagree")
             return way, used
     raise _NoProof(reason)
-
-
-def _candidates(
-    claim: Relation, premises: list[Premise], thorough: bool
-) -> Iterator[tuple[Way, list[Premise]]]:
-    for way in algebraic_ways(claim, premises):
-        # Premises that conflict can hide a proof from the earlier ones, which are tried first on the second run.
-        for order in (premises, premises[::-1]) if way.substitutes and len(premises) > 1 else (premises,):
-            if (used := way.attempt(claim, order)) is not None:
-                yield way, used
-    # A quick counterexample saves the long search for a proof that cannot exist.
-    if (thorough or claim.sign != "=") and _question(claim, premises).counterexample(_GLANCE) is None:
-        for way in ordered_ways(claim, premises):
-            if (used := way.attempt(claim, premises)) is not None:
-                yield way, used
-
-
-def _question(claim: Relation, premises: Sequence[Premise]) -> Question:
-    general = tuple(premise.link for premise in premises if premise.general)
-    return Question(claim, general, tuple(premise.link for premise in premises if not premise.general))
 
 
 def _hold_together(premises: tuple[Premise, ...]) -> bool:
@@ -225,7 +205,7 @@ def _hold_together(premises: tuple[Premise, ...]) -> bool:
 
 @lru_cache(maxsize=1024)
 def _witnessed(premises: tuple[Premise, ...]) -> bool:
-    return _question(_TRUE, premises).witness() is not None
+    return question(_TRUE, premises).witness() is not None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -3,10 +3,9 @@
 from symsvm.derivations.algebra.normal import Monomial, Normal
 from symsvm.derivations.checking.facts import Budget, Fact, Origins, Signs, cleared, denominators
 from symsvm.derivations.checking.goals import Goal
-from symsvm.derivations.checking.multiples import Span, multiples, origins_of
+from symsvm.derivations.checking.multiples import Source, Span, origins_of
 
 ROUNDS = 4
-MOST_MULTIPLES = 250
 
 
 def combination(goal: Goal, budget: Budget) -> Origins | None:
@@ -17,27 +16,24 @@ def combination(goal: Goal, budget: Budget) -> Origins | None:
     target, signs = _without_denominators(wanted.form), Signs(goal.facts)
     # An equation that says a number is zero only shows that the premises conflict.
     equations = [
-        fact._replace(form=_without_denominators(fact.form))
+        Source(fact._replace(form=_without_denominators(fact.form)), signs, budget)
         for fact in reversed(goal.facts)
         if fact.test == "=" and fact.form.constant is None
     ]
-    span, found = Span(budget), dict[Normal, Fact]()
+    span, found = Span(budget), list[Fact]()
     seen: set[Monomial] = set()
     frontier = list(target.terms)
-    for _ in range(ROUNDS):
+    for number in range(ROUNDS):
         seen.update(frontier)
         for equation in equations:
-            for multiple in (
-                each for monomial in frontier for each in multiples(equation, monomial, signs, budget)
-            ):
-                if multiple.form not in found and len(found) < MOST_MULTIPLES:
-                    found[multiple.form] = multiple
+            before = len(found)
+            for monomial in frontier:
+                for multiple in equation.multiples(monomial, dividing=number == 0):
+                    found.append(multiple)
                     span.add(multiple.form)
-            if (weights := span.weights(target)) is not None:
-                return wanted.origins | origins_of(list(found.values()), list(weights))
-        if len(found) == MOST_MULTIPLES:
-            break
-        frontier = list(dict.fromkeys(each for form in found for each in form.terms if each not in seen))
+            if len(found) > before and (weights := span.weights(target)) is not None:
+                return wanted.origins | origins_of(found, list(weights))
+        frontier = list(dict.fromkeys(each for fact in found for each in fact.form.terms if each not in seen))
     return None
 
 

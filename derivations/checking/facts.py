@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -12,10 +12,10 @@ from typing import NamedTuple
 from sympy import Expr, Indexed, Pow, Sum
 
 from symsvm.derivations.algebra.atoms import is_group, is_label, is_nonnegative_atom, is_positive_atom
-from symsvm.derivations.algebra.functions import content
+from symsvm.derivations.algebra.factoring import content
 from symsvm.derivations.algebra.nodes import Index, is_vector
 from symsvm.derivations.algebra.normal import Factors, Monomial, Normal, normal_form
-from symsvm.derivations.algebra.written import free_indices, rebuild, substitute, walk
+from symsvm.derivations.algebra.written import free_indices, rebuild, substitute, symbols_in, walk
 from symsvm.derivations.checking.elimination import Test
 from symsvm.derivations.statements import Relation
 
@@ -56,8 +56,10 @@ class Fact(NamedTuple):
 
     def instances(self, subscripts: Iterable[Expr]) -> Iterator[Fact]:
         """The fact with its general indices at those of `subscripts` that they may take."""
-        choices = admissible(self.form, subscripts)
-        return (self.at(values) for values in product(choices, repeat=len(self.general)))
+        if not (general := self.general):
+            return iter([self])
+        choices = admissible(subscripts, is_recurrence(self.form))
+        return (self.at(values) for values in product(choices, repeat=len(general)))
 
 
 def facts_of(link: Relation, origins: Origins, general: bool) -> list[Fact]:
@@ -93,7 +95,6 @@ def atoms_of(*forms: Normal) -> list[Expr]:
     return list(dict.fromkeys(base for form in forms for each in form.terms for base, _ in each.factors))
 
 
-@lru_cache(maxsize=1 << 12)
 def indices_of(form: Normal) -> tuple[Index, ...]:
     return tuple(dict.fromkeys(index for monomial in form.terms for index in monomial.free))
 
@@ -108,10 +109,13 @@ def subscripts_in(*atoms: Expr) -> tuple[Expr, ...]:
     return tuple(dict.fromkeys((*free, *(each for each in written if set(free_indices(each)) <= set(free)))))
 
 
-def admissible(form: Normal, subscripts: Iterable[Expr]) -> list[Expr]:
+def is_recurrence(form: Normal) -> bool:
+    return any(each.args for each in subscripts_in(*atoms_of(form)))
+
+
+def admissible(subscripts: Iterable[Expr], recurrent: bool) -> list[Expr]:
     """A premise about x[i] covers each entry of x from the first on. A recurrence is not run past its end."""
-    recurrence = any(each.args for each in subscripts_in(*atoms_of(form)))
-    return [each for each in subscripts if is_positive_atom(each) and not (recurrence and each.args)]
+    return [each for each in subscripts if is_positive_atom(each) and not (recurrent and each.args)]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -154,61 +158,61 @@ class Signed(NamedTuple):
 
 
 class Signs:
-    """The signs of atoms, from their kinds and from facts that have one term."""
+    """The signs of atoms, from their kinds and from facts that state or bound them."""
 
     def __init__(self, facts: Iterable[Fact]) -> None:
-        self._facts = [fact for fact in facts if fact.test != "=" and fact.form.terms]
-        self.of_atom: Callable[[Expr], Signed] = lru_cache(maxsize=None)(self._of_atom)
+        # A fact from no premise is a lemma or a denominator; only the latter says anything of a lone factor.
+        self._facts = [
+            (fact, set(symbols_in(*atoms_of(fact.form))))
+            for fact in facts
+            if fact.form.terms and fact.test != "=" and (fact.origins or fact.test != ">=")
+        ]
+        self._known: dict[Expr, Signed] = {}
 
     def of(self, factors: Factors) -> Signed:
         direction, nonzero, origins = 1, True, NOTHING
         for base, exponent in factors:
             known = self.of_atom(base)
-            odd = exponent % 2 == 1
-            direction *= known.direction if odd else 1
+            direction *= known.direction if exponent % 2 == 1 else 1
             nonzero = nonzero and (known.nonzero or exponent < 0)
             origins |= known.origins
         return Signed(direction, nonzero, origins)
 
-    def _of_atom(self, base: Expr) -> Signed:
-        if is_vector(base):
-            return Signed(0, False)
-        known = Signed(int(is_nonnegative_atom(base)), is_positive_atom(base) or is_label(base))
-        for general in self._facts:
-            if known.direction and known.nonzero:
-                break
-            if len(general.form.terms) > 1 and not is_group(base):
-                found = (self._from_bound(base, fact) for fact in general.instances(subscripts_in(base)))
-            else:
-                found = (self._from_product(base, fact) for fact in general.instances(subscripts_in(base)))
-            for direction, nonzero, origins in found:
+    def of_atom(self, base: Expr) -> Signed:
+        if base not in self._known:
+            known = Signed(int(is_nonnegative_atom(base)), is_positive_atom(base) or is_label(base))
+            related = [fact for fact, symbols in self._facts if symbols.issuperset(symbols_in(base))]
+            for fact in (each for general in related for each in general.instances(subscripts_in(base))):
+                direction, nonzero = _from_bound(base, fact) or _from_product(base, fact)
                 if (direction and not known.direction) or (nonzero and not known.nonzero):
-                    known = Signed(
-                        known.direction or direction, known.nonzero or nonzero, known.origins | origins
-                    )
-        return known
+                    known = Signed(known.direction or direction, known.nonzero or nonzero, known.origins | fact.origins)
+            self._known[base] = known
+        return self._known[base]
 
-    def _from_product(self, base: Expr, fact: Fact) -> Signed:
-        """From `base * others test 0`, where the others are positive by their kinds or the test is strict."""
-        if not fact.form.terms:
-            return Signed(0, False)
-        _, common, rest = content(fact.form)
-        whole = normal_form(base) if is_group(base) else None
-        if rest.constant is None:
-            direction = 1 if rest == whole else -1 if -rest == whole else 0
-            present, others = bool(direction), common
-        else:
-            exponent = dict(common).get(base, 0)
-            direction = (1 if rest.constant > 0 else -1) * (exponent % 2 == 1)
-            present, others = exponent != 0, tuple(factor for factor in common if factor[0] != base)
-        ordered = fact.test != "!=" and all(is_positive_atom(other) for other, _ in others)
-        return Signed(direction * ordered, present and fact.test != ">=", fact.origins)
 
-    def _from_bound(self, base: Expr, fact: Fact) -> Signed:
-        """From `base >= something positive`, such as k >= 1 or alpha[i] = C's weaker form alpha[i] >= C."""
-        own = [c for m, c in fact.form.terms.items() if not m.bound and m.factors == ((base, 1),)]
-        rest = [(m, c) for m, c in fact.form.terms.items() if m.bound or m.factors != ((base, 1),)]
-        below = all(c < 0 and all(is_positive_atom(b) for b, _ in m.factors) and not m.bound for m, c in rest)
-        if own and rest and below and fact.test != "!=":
-            return Signed(1 if own[0] > 0 else -1, True, fact.origins)
-        return self._from_product(base, fact)
+def _from_product(base: Expr, fact: Fact) -> tuple[int, bool]:
+    """A sign, and whether `base` is nonzero, from `base * others test 0`."""
+    if not fact.form.terms or is_vector(base) or not (is_group(base) or base in atoms_of(fact.form)):
+        return 0, False
+    _, common, rest = content(fact.form)
+    if rest.constant is None:
+        whole = normal_form(base)
+        direction = 1 if rest == whole else -1 if -rest == whole else 0
+        present, others = bool(direction) or base in dict(common), common
+    else:
+        exponent = dict(common).get(base, 0)
+        direction = (1 if rest.constant > 0 else -1) * (exponent % 2 == 1)
+        present, others = exponent != 0, tuple(factor for factor in common if factor[0] != base)
+    ordered = fact.test != "!=" and all(is_positive_atom(other) for other, _ in others)
+    return direction * ordered, present and fact.test != ">="
+
+
+def _from_bound(base: Expr, fact: Fact) -> tuple[int, bool] | None:
+    """The strict sign from `base >= something positive`, such as k >= 1."""
+    own = Monomial((), ((base, 1),))
+    rest = fact.form.only(own.__ne__).terms
+    if fact.test == "!=" or own not in fact.form.terms or not rest:
+        return None
+    if all(c < 0 and not m.bound and all(is_positive_atom(b) for b, _ in m.factors) for m, c in rest.items()):
+        return (1 if fact.form.terms[own] > 0 else -1), True
+    return None

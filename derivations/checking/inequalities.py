@@ -1,16 +1,16 @@
 """Proving an inequality by showing that its opposite and the facts add up to 0 > 0, case by case."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from sympy import Abs, Expr, Max
+from sympy import Abs, Expr, Max, S
 
-from symsvm.derivations.algebra.atoms import is_positive_atom
+from symsvm.derivations.algebra.atoms import is_label, is_positive_atom
 from symsvm.derivations.algebra.nodes import Index, is_vector
 from symsvm.derivations.algebra.normal import Monomial, Normal, normal_form
-from symsvm.derivations.algebra.normal import _summand as summand
+from symsvm.derivations.algebra.normal import summand as summand
 from symsvm.derivations.algebra.written import free_indices, negative, walk
 from symsvm.derivations.checking.facts import (
     NOTHING,
@@ -26,10 +26,9 @@ from symsvm.derivations.checking.facts import (
 )
 from symsvm.derivations.checking.goals import Goal
 from symsvm.derivations.checking.lemmas import squares
-from symsvm.derivations.checking.multiples import Span, multiples, origins_of
+from symsvm.derivations.checking.multiples import Source, Span, origins_of
 
-ROUNDS = 4
-MOST_MULTIPLES = 500
+MOST_MULTIPLES = 300
 MOST_FACTORS = 9
 DEEPEST = 10
 #: The origin of a fact that a case assumes. It is no premise.
@@ -39,7 +38,18 @@ CASE: Origins = frozenset({-1})
 _STRICTNESS = Monomial((Index("strict", Index("", 1)),), ())
 
 
-def by_contradiction(goal: Goal, budget: Budget) -> Origins | None:
+@dataclass(frozen=True)
+class Effort:
+    """How many rounds of multiples are taken, and whether facts are also multiplied by each other."""
+
+    rounds: int
+    products: bool
+
+
+EFFORTS = (Effort(1, False), Effort(3, False), Effort(1, True), Effort(5, False))
+
+
+def by_contradiction(goal: Goal, effort: Effort, budget: Budget) -> Origins | None:
     """The premises under which every way for `goal.wanted` to fail is impossible."""
     form, test, origins = goal.wanted
     opposites = {
@@ -50,7 +60,7 @@ def by_contradiction(goal: Goal, budget: Budget) -> Origins | None:
     }
     # From here on, `wanted` is assumed, and a contradiction is sought.
     cases = [replace(goal, wanted=opposite._replace(origins=origins)) for opposite in opposites[test]]
-    found = _in_every(cases, budget, DEEPEST)
+    found = _in_every(cases, effort, budget, DEEPEST)
     return None if found is None else found - CASE
 
 
@@ -62,36 +72,49 @@ def termwise(goal: Goal) -> Goal | None:
     return replace(goal, wanted=goal.wanted._replace(form=summand(goal.wanted.form)))
 
 
-def _in_every(cases: Sequence[Goal], budget: Budget, depth: int) -> Origins | None:
+def _in_every(cases: Sequence[Goal], effort: Effort, budget: Budget, depth: int) -> Origins | None:
     origins = NOTHING
     for case in cases:
-        if (found := _impossible(case, budget, depth)) is None:
+        if (found := _impossible(case, effort, budget, depth)) is None:
             return None
         origins |= found
     return origins
 
 
-def _impossible(goal: Goal, budget: Budget, depth: int) -> Origins | None:
+def _impossible(goal: Goal, effort: Effort, budget: Budget, depth: int) -> Origins | None:
     subscripts = subscripts_in(*atoms_of(goal.wanted.form, *(f.form for f in goal.facts if not f.general)))
     ground = [goal.wanted, *(each for fact in reversed(goal.facts) for each in fact.instances(subscripts))]
-    budget.spend(len(ground))
+    budget.spend(sum(len(fact.form.terms) for fact in ground))
     general = [fact for fact in goal.facts if fact.general]
-    for rounds in (0, 1):
-        if (found := _contradiction(ground, general, rounds, budget)) is not None:
-            return found
+    if (found := _contradiction(ground, general, 0, budget)) is not None:
+        return found
     stated = [fact for fact in ground if fact is goal.wanted or fact.origins]
-    if depth and (cases := _kink_cases(goal, stated) or _denominator_cases(goal, stated)):
-        return _in_every(cases, budget, depth - 1)
-    ground += squares(-goal.wanted.form)
-    for extra in ([], list(_products(ground))):
-        if (
-            found := _contradiction([*ground, *extra], general, ROUNDS // (1 + bool(extra)), budget)
-        ) is not None:
-            return found
-    if depth and goal.splits:
-        rest = replace(goal, splits=goal.splits[1:])
-        return _in_every([_assuming(rest, *case) for case in goal.splits[0]], budget, depth - 1)
+    more = [*squares(-goal.wanted.form), *(_products(ground, budget) if effort.products else ())]
+    if (found := _contradiction([*ground, *more], general, effort.rounds, budget)) is not None:
+        return found
+    for find in (_kink_cases, _denominator_cases, _label_cases, _listed_cases) if depth else ():
+        if cases := find(goal, stated):
+            return _in_every(cases, effort, budget, depth - 1)
     return None
+
+
+def _listed_cases(goal: Goal, stated: Sequence[Fact]) -> list[Goal]:
+    rest = replace(goal, splits=goal.splits[1:])
+    return [_assuming(rest, *case) for split in goal.splits[:1] for case in split]
+
+
+def _label_cases(goal: Goal, stated: Sequence[Fact]) -> list[Goal]:
+    """A label that stands outside the sums is 1 or -1."""
+    for label in filter(is_label, atoms_of(goal.wanted.form.only(lambda monomial: not monomial.bound))):
+        for fact in stated:
+            goal = _holding(goal, fact) if label in atoms_of(fact.form) else goal
+        return [_replacing(goal, label, value) for value in (S.One, S.NegativeOne)]
+    return []
+
+
+def _replacing(goal: Goal, old: Expr, new: Expr) -> Goal:
+    case = goal.map(lambda fact: fact._replace(form=replaced(fact.form, old, new)))
+    return replace(case, settled=(*goal.settled, old))
 
 
 def _kink_cases(goal: Goal, stated: Sequence[Fact]) -> list[Goal]:
@@ -113,8 +136,7 @@ def _branches(goal: Goal, kink: Expr) -> Iterator[Goal]:
             for rank, other in enumerate(options)
             if rank != position
         ]
-        case = goal.map(lambda fact, value=chosen: fact._replace(form=replaced(fact.form, kink, value)))  # type: ignore[misc]
-        yield replace(_assuming(case, *greatest), settled=(*goal.settled, kink))
+        yield _assuming(_replacing(goal, kink, chosen), *greatest)
 
 
 def _denominator_cases(goal: Goal, stated: Sequence[Fact]) -> list[Goal]:
@@ -153,11 +175,12 @@ def _holding(goal: Goal, instance: Fact) -> Goal:
     return goal if instance is goal.wanted or instance in goal.facts else _assuming(goal, instance)
 
 
-def _products(ground: Sequence[Fact]) -> Iterator[Fact]:
+def _products(ground: Sequence[Fact], budget: Budget) -> Iterator[Fact]:
     """Products of two inequalities, which compare squares and multiply bounds together."""
     ordered = [f for f in dict.fromkeys(ground) if f.test in (">", ">=") and 1 < len(f.form.terms) < 12]
     for left, right in combinations_with_replacement(ordered[:MOST_FACTORS], 2):
         if all(len(monomial.bound) < 3 for monomial in (*left.form.terms, *right.form.terms)):
+            budget.spend(3 * len(left.form.terms) * len(right.form.terms))
             strict = left.test == right.test == ">"
             yield Fact(left.form * right.form, ">" if strict else ">=", left.origins | right.origins)
 
@@ -168,20 +191,29 @@ def _contradiction(
     signs = Signs([*ground, *general])
     usable = [_usable(fact) for fact in ground]
     # A fact with one term is a sign, and the signs of whole terms are added below.
-    sources = [
-        f for f in dict.fromkeys((*usable, *map(_usable, general))) if len(f.form.terms) > 1 or f.test == "="
-    ]
-    found = dict.fromkeys(fact for fact in usable if not any(map(is_vector, atoms_of(fact.form))))
-    seen: set[Monomial] = set()
+    plural = [f for f in (*usable, *map(_usable, general)) if len(f.form.terms) > 1 or f.test == "="]
+    sources = [Source(fact, signs, budget) for fact in plural] if rounds else []
+    found = [fact for fact in usable if not any(map(is_vector, atoms_of(fact.form)))]
+    seen: set[tuple[Monomial, bool]] = set()
+    # The search starts from the claim's own terms, and follows what cancelling them leaves behind.
+    latest = [usable[0], *(fact for fact in found if CASE <= fact.origins)]
     for number in range(rounds):
-        # The claim's own terms come first: most proofs cancel them directly.
-        frontier = list(dict.fromkeys(m for fact in found for m in fact.form.terms if m not in seen))
-        for monomial in frontier if number else usable[0].form.terms:
-            seen.add(monomial)
+        frontier = dict.fromkeys(each for fact in latest for each in _to_cancel(fact) if each not in seen)
+        seen.update(frontier)
+        latest = [fact for fact in found if fact.origins] if number == 1 else []
+        for monomial, positive in frontier:
             for source in sources if len(found) < MOST_MULTIPLES else ():
-                found.update(dict.fromkeys(multiples(source, monomial, signs, budget)))
+                made = list(source.multiples(monomial, dividing=number == 0, positive=positive))
+                found += made
+                latest += made
     terms = dict.fromkeys([Monomial((), ()), *(monomial for fact in found for monomial in fact.form.terms)])
     return _cancelling([*found, *(fact for each in terms for fact in _sign_of(each, signs))], budget)
+
+
+def _to_cancel(fact: Fact) -> Iterator[tuple[Monomial, bool]]:
+    """Each term, with whether it takes a positive one to cancel it."""
+    for monomial, coefficient in fact.form.terms.items():
+        yield from ((monomial, each) for each in (True, False) if fact.test == "=" or each == (coefficient < 0))
 
 
 def _usable(fact: Fact) -> Fact:

@@ -85,7 +85,7 @@ def monotone_splits(expressions: Sequence[Expr]) -> list[Split]:
     free = set(free_indices(*expressions))
     for part in (part for each in expressions for part in walk(each) if set(free_indices(part)) <= free):
         if isinstance(part, exp | log | tanh):
-            graphs.setdefault(part.func, {origins[part.func]: None})[part.args[0], part] = None
+            graphs.setdefault(part.func, {})[part.args[0], part] = None
         elif isinstance(part, Pow) and part.exp.is_Rational and part.exp.p > 0 and part.exp.q > 1:
             graphs.setdefault(part.exp, {})[part.base, part] = None
         elif isinstance(part, Norm):
@@ -94,7 +94,7 @@ def monotone_splits(expressions: Sequence[Expr]) -> list[Split]:
             graphs.setdefault(part.name, {})[part.args[0], part] = None
     splits = []
     for head, graph in graphs.items():
-        for first, second in combinations(list(graph)[:4], 2):
+        for first, second in combinations([*list(graph)[:3], *([origins[head]] if head in origins else [])], 2):
             run, rise = (normal_form(minus(a, b)) for a, b in zip(first, second, strict=True))
             ordered = [(Fact(run.scaled(sign), ">"), Fact(rise.scaled(sign), ">")) for sign in (1, -1)]
             unequal = (case[:1] if isinstance(head, str) else case for case in ordered)

@@ -14,29 +14,72 @@ from symsvm.derivations.algebra.atoms import is_label, is_positive_atom
 from symsvm.derivations.algebra.nodes import Dot, Index, is_vector
 from symsvm.derivations.algebra.normal import Factors, Monomial, Normal, renamed, term
 from symsvm.derivations.algebra.written import free_indices, symbols_in
-from symsvm.derivations.checking.facts import NOTHING, Budget, Fact, Signs, admissible, subscripts_in
+from symsvm.derivations.checking.facts import NOTHING, Budget, Fact, Signed, Signs, admissible, is_recurrence, subscripts_in
+from symsvm.derivations.checking.elimination import Test
 
 
-def multiples(fact: Fact, target: Monomial, signs: Signs, budget: Budget) -> Iterator[Fact]:
-    """Consequences of `fact` that have the term `target`: an instance, times a cofactor, summed."""
-    opened, factors = _opened(target)
-    for monomial in fact.form.terms:
-        needed = _symbols(monomial)
-        if not monomial.factors or not needed <= _symbols(target) or len(monomial.bound) > len(opened):
-            continue
-        for matched in permutations(opened, len(monomial.bound)):
-            if any(old.size != new.size for old, new in zip(monomial.bound, matched, strict=True)):
+class Source:
+    """A fact that multiples are taken of."""
+
+    def __init__(self, fact: Fact, signs: Signs, budget: Budget) -> None:
+        self.fact, self.signs, self.budget = fact, signs, budget
+        self._general, self._recurrent = fact.general, is_recurrence(fact.form)
+        self._terms = [(each, c > 0, _symbols(each)) for each, c in fact.form.terms.items() if each.factors]
+        self._made: set[tuple[object, ...]] = set()
+
+    def multiples(self, target: Monomial, dividing: bool, positive: bool | None = None) -> Iterator[Fact]:
+        """New consequences that have the term `target`: an instance, times a cofactor, summed.
+
+        Only when `dividing` may a cofactor bring in a denominator. `positive` asks for the term's sign.
+        """
+        opened, factors = _opened(target)
+        for monomial, is_positive, symbols in self._terms:
+            if not symbols <= _symbols(target):
                 continue
-            subscripts = subscripts_in(*(base for base, _ in factors))
-            choices = [each for each in admissible(fact.form, subscripts) if each not in matched]
-            outer = tuple(index for index in opened if index not in matched)
-            for values in product(choices, repeat=len(fact.general)):
-                budget.spend(1)
-                names = dict(zip((*monomial.bound, *fact.general), (*matched, *values), strict=True))
-                for cofactor in _cofactors(factors, _single(renamed(monomial.factors, names)), signs):
+            for matched, values in self._placements(monomial, opened, factors):
+                self.budget.spend(1)
+                names = dict(zip((*monomial.bound, *self._general), (*matched, *values), strict=True))
+                part = _single(renamed(monomial.factors, names)) if names else monomial.factors
+                outer = tuple(index for index in opened if index not in matched)
+                for cofactor in _quotients(factors, part):
+                    divisors = [base for base, e in cofactor if e < 0 and dict(factors).get(base, 0) >= 0]
+                    known = self._justified(cofactor, divisors, dividing)
+                    key = (frozenset(cofactor), values, outer)
+                    if known is None or key in self._made:
+                        continue
+                    if self.fact.test != "=" and positive == (is_positive != (known.direction > 0)):
+                        continue
                     if set(matched).isdisjoint(free_indices(*(base for base, _ in cofactor))):
-                        budget.spend(3 * len(fact.form.terms))
-                        yield from _multiple(fact.at(values), cofactor, outer, factors, signs)
+                        self._made.add(key)
+                        yield self._multiple(values, cofactor, outer, known)
+
+    def _placements(
+        self, monomial: Monomial, opened: tuple[Index, ...], factors: Factors
+    ) -> Iterator[tuple[tuple[Index, ...], tuple[Expr, ...]]]:
+        """Where the term's own binders, and the fact's general indices, may stand among the target's."""
+        subscripts = subscripts_in(*(base for base, _ in factors)) if self._general else ()
+        for matched in permutations(opened, len(monomial.bound)):
+            if all(old.size == new.size for old, new in zip(monomial.bound, matched, strict=True)):
+                choices = [each for each in admissible(subscripts, self._recurrent) if each not in matched]
+                yield from ((matched, values) for values in product(choices, repeat=len(self._general)))
+
+    def _justified(self, cofactor: Factors, divisors: list[Expr], dividing: bool) -> Signed | None:
+        """Why the fact may be multiplied by the cofactor, if it may."""
+        if not all(is_label(base) or (dividing and self.signs.of_atom(base).nonzero) for base in divisors):
+            return None
+        if self.fact.test == "=":
+            return Signed(1, False, NOTHING.union(*(self.signs.of_atom(base).origins for base in divisors)))
+        known = self.signs.of(cofactor)
+        return known if known.direction else None
+
+    def _multiple(self, values: tuple[Expr, ...], cofactor: Factors, outer: tuple[Index, ...], known: Signed) -> Fact:
+        self.budget.spend(len(self._terms) * (3 + 5 * len(outer) ** 2))
+        form, test, origins = self.fact.at(values) if values else self.fact
+        factor = term((), cofactor).scaled(known.direction)
+        form = form.dot(factor) if any(is_vector(base) for base, _ in cofactor) else form * factor
+        strict = known.nonzero and all(is_positive_atom(index.size) for index in outer)
+        weakened: Test = ">=" if test == ">" and not strict else test
+        return Fact(form.summed(*outer) if outer else form, weakened, origins | known.origins)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -55,7 +98,7 @@ def _symbols(monomial: Monomial) -> frozenset[Symbol]:
     return frozenset(s for s in symbols_in(*(base for base, _ in monomial.factors)) if not is_label(s))
 
 
-def _cofactors(target: Factors, part: Factors, signs: Signs) -> Iterator[Factors]:
+def _quotients(target: Factors, part: Factors) -> Iterator[Factors]:
     """`target / part`. Where `part` is a vector, the quotient holds the other side of an inner product."""
     vector = next((base for base, _ in part if is_vector(base)), None)
     splits: list[Factors] = [()]
@@ -66,28 +109,7 @@ def _cofactors(target: Factors, part: Factors, signs: Signs) -> Iterator[Factors
         exponents = dict(target)
         for base, exponent in (*split, *((base, -exponent) for base, exponent in part)):
             exponents[base] = exponents.get(base, 0) + exponent
-        cofactor = tuple((base, exponent) for base, exponent in exponents.items() if exponent)
-        if all(signs.of_atom(base).nonzero for base in _divisors(cofactor, target)):
-            yield cofactor
-
-
-def _divisors(cofactor: Factors, target: Factors) -> list[Expr]:
-    """What the cofactor divides by and the target does not."""
-    return [base for base, exponent in cofactor if exponent < 0 and dict(target).get(base, 0) >= 0]
-
-
-def _multiple(
-    fact: Fact, cofactor: Factors, outer: tuple[Index, ...], target: Factors, signs: Signs
-) -> Iterator[Fact]:
-    factor = term((), cofactor)
-    if fact.test == "=":
-        origins = fact.origins.union(*(signs.of_atom(base).origins for base in _divisors(cofactor, target)))
-        form = fact.form.dot(factor) if any(is_vector(base) for base, _ in cofactor) else fact.form * factor
-        yield Fact(form.summed(*outer), "=", origins)
-    elif (known := signs.of(cofactor)).direction:
-        strict = fact.test == ">" and known.nonzero and all(is_positive_atom(index.size) for index in outer)
-        form = (fact.form * factor).summed(*outer).scaled(known.direction)
-        yield Fact(form, ">" if strict else ">=", fact.origins | known.origins)
+        yield tuple((base, exponent) for base, exponent in exponents.items() if exponent)
 
 
 class Span:

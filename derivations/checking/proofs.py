@@ -3,21 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from itertools import product
 from typing import TypeVar
 
 from symsvm.derivations.algebra.nodes import Dot, Label, Vector, is_vector, real
 from symsvm.derivations.algebra.normal import normal_form
 from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.checking.equations import combination
+from symsvm.derivations.checking.examples import LADDER, Question
 from symsvm.derivations.checking.facts import Budget, Origins, OutOfWork, facts_of
 from symsvm.derivations.checking.goals import Goal, substituted
-from symsvm.derivations.checking.inequalities import by_contradiction, termwise
+from symsvm.derivations.checking.inequalities import EFFORTS, Effort, by_contradiction, termwise
 from symsvm.derivations.checking.lemmas import lemmas, monotone_splits
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.statements import Relation
 
-#: The work that one way of proving may do: about a second.
-ALLOWANCE = 40_000
+#: The work that one way of proving may do, and that all of them may do for one claim.
+ALLOWANCE = 12_000
+TOTAL_ALLOWANCE = 80_000
+GLANCE = ((1, 1, 4), (2, 2, 4))
 
 _PROBE = Vector("#probe")
 
@@ -35,49 +39,53 @@ class Premise:
     sources: frozenset[int]
 
 
+def question(claim: Relation, premises: Sequence[Premise]) -> Question:
+    general = tuple(premise.link for premise in premises if premise.general)
+    return Question(claim, general, tuple(premise.link for premise in premises if not premise.general))
+
+
 @dataclass(frozen=True)
 class Way:
-    """A way of proving: what is done to the goal first, and how it is then closed."""
+    """A way of proving: what is done to the goal first, and whether signs and cases are then reasoned about."""
 
     substitutes: bool
-    termwise: bool
-    ordered: bool
+    termwise: bool = False
+    effort: Effort | None = None
 
-    def attempt(self, claim: Relation, premises: Sequence[Premise]) -> list[Premise] | None:
+    def attempt(self, claim: Relation, premises: Sequence[Premise], total: Budget) -> list[Premise] | None:
         """The premises used, or None if this way finds no proof."""
+        allowance = min(ALLOWANCE, total.left)
+        budget = Budget(allowance)
         try:
-            origins = self._origins(_goal(claim, premises), claim, premises, Budget(ALLOWANCE))
+            origins = self._origins(claim, premises, budget) if allowance > 0 else None
         except (OutOfWork, InputError):
-            return None
+            origins = None
+        total.left -= allowance - budget.left
         return None if origins is None else [premises[position] for position in sorted(origins)]
 
-    def _origins(
-        self, goal: Goal, claim: Relation, premises: Sequence[Premise], budget: Budget
-    ) -> Origins | None:
-        if self.ordered:
+    def _origins(self, claim: Relation, premises: Sequence[Premise], budget: Budget) -> Origins | None:
+        goal = _goal(claim, premises)
+        if self.termwise and termwise(goal) is None and not self.substitutes:
+            return None
+        if self.effort:
             written = [*claim.sides, *(side for premise in premises for side in premise.link.sides)]
-            local = [
-                *claim.sides,
-                *(s for p in premises if not p.general or not p.link.indices for s in p.link.sides),
-            ]
-            goal = Goal(
-                goal.wanted, (*_optional(lemmas, written), *goal.facts), (*_optional(monotone_splits, local),)
-            )
+            local = [*claim.sides, *(s for p in premises if not (p.general and p.link.indices) for s in p.link.sides)]
+            goal = Goal(goal.wanted, (*_optional(lemmas, written), *goal.facts), (*_optional(monotone_splits, local),))
         if self.substitutes:
             goal = substituted(goal, budget)
         if self.termwise:
             if (summand := termwise(goal)) is None:
                 return None
-            added = _optional(monotone_splits, [summand.wanted.form.expression()]) if self.ordered else []
+            added = _optional(monotone_splits, [summand.wanted.form.expression()])
             goal = replace(summand, splits=(*added, *goal.splits))
-        return (by_contradiction if self.ordered else combination)(goal, budget)
+        return by_contradiction(goal, self.effort, budget) if self.effort else combination(goal, budget)
 
     def fewest(self, claim: Relation, used: Sequence[Premise]) -> list[Premise]:
         """`used` without the premises that this way can do without."""
-        kept = list(used)
-        for premise in used if len(used) > 1 or self.ordered else ():
+        kept, total = list(used), Budget(TOTAL_ALLOWANCE // 2)
+        for premise in used:
             if premise in kept:
-                fewer = self.attempt(claim, [each for each in kept if each is not premise])
+                fewer = self._again(claim, [each for each in kept if each is not premise], total)
                 kept = kept if fewer is None else fewer
         return kept
 
@@ -89,26 +97,34 @@ class Way:
         def unlabelled(link: Relation) -> Relation:
             return link.map(lambda side: substitute(side, plain))
 
-        return bool(plain) and (
-            self.attempt(unlabelled(claim), [replace(each, link=unlabelled(each.link)) for each in used])
-            is None
-        )
+        premises = [replace(each, link=unlabelled(each.link)) for each in used]
+        return bool(plain) and self._again(unlabelled(claim), premises, Budget(ALLOWANCE)) is None
+
+    def _again(self, claim: Relation, premises: Sequence[Premise], total: Budget) -> list[Premise] | None:
+        slow = self.effort or len(premises) > 2
+        if slow and question(claim, premises).counterexample(GLANCE):
+            return None
+        return self.attempt(claim, premises, total)
 
 
-def algebraic_ways(claim: Relation, premises: Sequence[Premise]) -> Iterator[Way]:
-    """The quick ways, which know only equations."""
-    if claim.sign == "=":
-        yield Way(substitutes=False, termwise=False, ordered=False)
-        if any(premise.link.sign == "=" for premise in premises):
-            yield Way(substitutes=True, termwise=False, ordered=False)
-
-
-def ordered_ways(claim: Relation, premises: Sequence[Premise]) -> Iterator[Way]:
-    """The ways that reason about signs and cases."""
+def proofs(claim: Relation, premises: Sequence[Premise], total: Budget) -> Iterator[tuple[Way, list[Premise]]]:
+    """Proofs, quickest first. Looking for a counterexample now and then saves seeking one that cannot exist."""
     solvable = any(premise.link.sign == "=" for premise in premises)
-    for substitutes in (True, False) if solvable else (False,):
-        for by_terms in (True, False):
-            yield Way(substitutes, by_terms, ordered=True)
+    if claim.sign == "=" and Way(False).attempt(claim, [], total) is not None:
+        yield Way(False), []
+    if question(claim, premises).counterexample(GLANCE):
+        return
+    for way, order in ((Way(True), premises), (Way(False), premises), (Way(True), premises[::-1])):
+        # Where premises conflict, the order of solving them decides which survive.
+        if claim.sign == "=" and solvable and (used := way.attempt(claim, order, total)) is not None:
+            yield way, used
+    for effort in EFFORTS:
+        if effort is EFFORTS[claim.sign != "="] and question(claim, premises).counterexample(LADDER[:3]):
+            return
+        for substitutes, by_terms in product((False, True) if solvable else (False,), (True, False)):
+            way = Way(substitutes, by_terms, effort)
+            if (used := way.attempt(claim, premises, total)) is not None:
+                yield way, used
 
 
 def _goal(claim: Relation, premises: Sequence[Premise]) -> Goal:
