@@ -1,0 +1,1 @@
+"""Chains of statements whose lines are computed by moves, and checked."""

@@ -1,0 +1,1 @@
+"""Matplotlib figures in one style. Matplotlib itself loads only when one is drawn."""
