@@ -9,11 +9,11 @@ from sympy.core.function import AppliedUndef
 from symsvm.derivations.algebra.nodes import Feature, Index, KernelValue, symbol_of
 from symsvm.derivations.algebra.written import walk
 from symsvm.derivations.language.expressions import DEFAULT_SIZE
-from symsvm.derivations.language.models import builtin_models, load_model
 from symsvm.derivations.model import Model
 from symsvm.derivations.statements import Declaration, Problem, Relation, Step
 from symsvm.documents.maths.printing import spelled
 from symsvm.documents.maths.spelling import split_name
+from symsvm.documents.models import is_builtin
 from symsvm.documents.safety import GREEK, printable
 from symsvm.documents.voice import Voice
 
@@ -45,7 +45,7 @@ def _parts(expressions: Iterable[Expr]) -> list[Expr]:
 
 
 def _model(model: Model) -> list[str]:
-    if model.name in builtin_models() and load_model(model.name).text == model.text:
+    if is_builtin(model):
         return [f"model {model.name}"]
     lines = (printable(line.partition("#")[0]).rstrip() for line in model.text.splitlines())
     return [f"primal {line}" for line in lines if line]
