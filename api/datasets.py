@@ -44,6 +44,18 @@ def read_data(
     table's layout. `form` takes `decimal`, `header`, `delimiter` and `sheet`, where a file leaves them open.
     """
     sheet = read_sheet(source, indices=like.indices if like else range(0), **form)
+    return table_from(sheet, target, features, bind, drop_missing, has_target, like)
+
+
+def table_from(
+    sheet: Sheet,
+    target: Column | None = None,
+    features: Selection | None = None,
+    bind: Mapping[str, Selection] | None = None,
+    drop_missing: bool = False,
+    has_target: bool = True,
+    like: Layout | None = None,
+) -> Table:
     if like is None:
         roles = choose_roles(sheet, target, features, bind or {}, has_target)
     else:

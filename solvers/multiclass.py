@@ -74,6 +74,15 @@ def votes(decisions: NDArray[Any], count: int) -> NDArray[np.intp]:
     return tally.T
 
 
+def class_scores(decisions: NDArray[Any], count: int) -> NDArray[np.float64]:
+    """Each class's one-versus-one votes, plus less than half a vote for its summed decisions."""
+    confidence = np.zeros((count, len(decisions)))
+    for column, (earlier, later) in zip(decisions.T, combinations(range(count), 2), strict=True):
+        confidence[later] += column
+        confidence[earlier] -= column
+    return np.asarray(votes(decisions, count) + (confidence / (3 * (np.abs(confidence) + 1))).T)
+
+
 def classify(decisions: NDArray[Any], count: int, scheme: Scheme) -> NDArray[np.intp]:
     """The class with the most votes, or the largest decision. A tie goes to the earlier class."""
     scores = votes(decisions, count) if scheme == "ovo" or count == 2 else decisions

@@ -73,6 +73,7 @@ def main(words: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    sys.set_int_max_str_digits(0)  # Exact answers can be longer than Python's default allows.
     try:
         status = _dispatch(sys.argv[1:] if words is None else words)
         sys.stdout.flush()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,9 @@ from symsvm.derivations.errors import InputError, Place
 
 if TYPE_CHECKING:
     from symsvm.data.tables import Table
+    from symsvm.derivations.model import Model
+
+_NAMED_KERNEL = re.compile(r"\s*[^\W\d]\w*\s*=")
 
 
 def add_data(parser: ArgumentParser) -> None:
@@ -54,6 +58,25 @@ def add_json(parser: ArgumentParser) -> None:
 
 def add_plot(parser: ArgumentParser) -> None:
     parser.add_argument("--plot", metavar="FIGURE", help="draw the result in a .png, .pdf or .svg file")
+
+
+def add_kernel(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--kernel",
+        metavar="[NAME=]K",
+        action="append",
+        help="a built-in kernel or a formula in x and z, for the space of the vector NAME (default: linear)",
+    )
+
+
+def kernels(arguments: Namespace, model: Model) -> str | dict[str, str] | None:
+    """`K` is the kernel of the model's first space, and `NAME=K` that of the space of NAME."""
+    texts: list[str] = arguments.kernel or []
+    if not any(map(_NAMED_KERNEL.match, texts)) and len(texts) < 2:
+        return texts[0] if texts else None
+    first = next((each.name for space in model.spaces for each in (*space.givens, *space.unknowns)), "x")
+    named = (text if _NAMED_KERNEL.match(text) else f"{first}={text}" for text in texts)
+    return assignments("--kernel", named, "K or NAME=K")
 
 
 def count(text: str) -> int:

@@ -50,9 +50,9 @@ def require_outputs(arguments: Namespace) -> None:
     """Refuse `-o`, `--plot` or `--notation` now, and not after the work is done."""
     document, figure, notation = (getattr(arguments, name, None) for name in ("output", "plot", "notation"))
     if notation is not None:
-        from symsvm.derivations.notation import parse_notation
+        from symsvm.writing import read_notation
 
-        parse_notation(notation, Place("--notation"))
+        read_notation(notation)
     if document is not None or figure is not None:
         from symsvm.writing import require_document_path, require_figure_path
 

@@ -14,7 +14,7 @@ GATES: dict[str, Callable[[int, int], int]] = {
 }
 
 DESCRIPTIONS = {
-    **{name: f"the four rows of the truth table of {name.upper()}" for name in GATES},
+    **{name: f"The four rows of the truth table of {name.upper()}" for name in GATES},
     "penguins": "Adélie and Chinstrap penguins, by bill length and depth",
 }
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 
+from symsvm.data.cells import is_number
 from symsvm.data.sheets import SEPARATOR
 from symsvm.derivations.errors import InputError, Place
 
@@ -36,6 +37,12 @@ def _detect(text: str) -> str:
     candidates = [
         mark for mark in DELIMITERS if sum(mark in line for line in sample.split("\n")) * 2 > len(body)
     ]
+    # Only a separator that leaves the fewest words is worth the detector's time.
+    words = {
+        mark: sum(not is_number(cell) for cell in sample.replace("\n", mark).split(mark))
+        for mark in candidates
+    }
+    candidates = [mark for mark in candidates if words[mark] == min(words.values())]
     if len(candidates) < 2:
         return candidates[0] if candidates else _lone_column(lines)
     from clevercsv import Detector

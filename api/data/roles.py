@@ -54,7 +54,7 @@ def choose_roles(
     if features is None:
         chosen = tuple(column for column in free if column != goal)
         notes += _counting_warning(sheet, chosen)
-    if not chosen:
+    if not chosen and features is None:
         cause = f"no column is left for the features: there {'is' if sheet.width == 1 else 'are'} only "
         advice = "Check the separator (--delimiter), or name the features with --features."
         raise InputError(f"{cause}{counted(sheet.width, 'column')}. {advice}", Place(sheet.source))

@@ -95,7 +95,7 @@ class TextSheet(Sheet):
     def floats(self, columns: Columns) -> NDArray[np.float64]:
         values = np.empty((len(self), len(columns)))
         step = 2000  # So that one unusual cell slows only the rows around it.
-        for start in range(0, len(self), step):
+        for start in range(0, len(self) if columns else 0, step):
             block = self._plain_floats(self.records[start : start + step], columns)
             rows = range(start, min(start + step, len(self)))
             values[start : start + step] = (

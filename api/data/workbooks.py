@@ -22,7 +22,11 @@ def workbook_records(content: bytes, source: str, sheet: str | None) -> list[str
         if sheet is not None and sheet not in names:
             cause = f"there is no sheet {quoted(sheet)}. The sheets are {listed([*map(quoted, names)])}."
             raise InputError(cause, Place(source))
-        chosen = (workbook.get_sheet_by_name(name) for name in names if sheet in (None, name))
+        chosen = (
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in names
+            if sheet in (None, name)
+        )
         sheets = {each.name: each.to_python(skip_empty_area=False) for each in chosen}
     except CalamineError as error:
         cause = f"this is not a workbook that can be read ({error}). Save it as .xlsx or .csv."
