@@ -99,6 +99,8 @@ def _power(base: Expr, exponent: Normal) -> Normal:
     form = normal_form(base)
     if exponent.constant is not None:
         return form**exponent.constant
+    if form == ONE:
+        return ONE
     if base is E:
         return _exponential(exponent)
     canonical = form.expression()

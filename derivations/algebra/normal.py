@@ -91,7 +91,7 @@ class Normal:
         return isinstance(other, Normal) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.terms.items()))
+        return hash(frozenset(self.terms))
 
     def __repr__(self) -> str:
         return f"Normal({self.expression()})"

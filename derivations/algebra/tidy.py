@@ -262,7 +262,8 @@ class _Writer:
         number, factors = irreducible_factors(form)
         written = []
         for each, multiplicity in factors:
-            scale, common, rest = self._factored(each)
+            ordered = sorted(each.terms.items(), key=lambda item: self.style.rank(item[0].body()))
+            scale, common, rest = self._factored(Normal(ordered))
             number *= scale**multiplicity
             written += [power(piece, multiplicity) for piece in (*self.powers(common), self._bracket(rest))]
         return [rational(number), *sorted(written, key=self.style.rank)]

@@ -37,6 +37,7 @@ _ELEMENTARY = {
         for name in ("exp", "log", "tanh", "sinh", "cosh", "sin", "cos", "asin", "acos", "atan")
     },
 }
+_GROWING = (sympy.exp, sympy.sinh, sympy.cosh)
 _FUNCTIONS = ("sum", "dot", "norm", "max", "min", "sqrt", *_ELEMENTARY)
 _SIGNS: dict[str, Sign] = {
     **{"=": "=", "==": "=", "!=": "!=", "≠": "!=", "<": "<", ">": ">"},
@@ -235,7 +236,7 @@ class Reader:
         if name in ("max", "min"):
             if len(arguments) < 2:
                 raise self.snippet.error(f"{name}(…) takes two or more numbers, as in {name}(0, u).", name)
-            return extremum(Max if name == "max" else Min, *map(self._real, arguments))
+            return extremum(Max if name == "max" else Min, *map(self.scalar, arguments))
         with_kernels = self.scope.kernels or self.scope.implicit
         is_kernel = with_kernels and name.partition("_")[0] in ("K", "k") and len(arguments) == 2
         if name not in _FUNCTIONS and not is_kernel and not (with_kernels and name in ("phi", "φ")):
@@ -252,9 +253,9 @@ class Reader:
                 f"{name}(…) takes {('one argument', 'two arguments')[expected - 1]}.", name
             )
         if name in _ELEMENTARY:
-            return _ELEMENTARY[name](self._real(arguments[0]), evaluate=False)
+            return self._elementary(name, self.scalar(arguments[0]))
         if name == "sqrt":
-            return bounded_power(self._real(arguments[0]), S.Half)
+            return bounded_power(self.scalar(arguments[0]), S.Half)
         vectors = [self.vector(argument) for argument in arguments]
         if is_kernel:
             return KernelValue(Symbol(f"K{name[1:]}"), *vectors)
@@ -266,11 +267,14 @@ class Reader:
             else Feature(Symbol("K"), *vectors)
         )
 
-    def _real(self, node: Node) -> Expr:
-        value = self.scalar(node)
-        if value.is_number and not value.is_Rational and not value.evalf(5).is_real:
-            raise self.snippet.error(f"`{self.snippet.quote(node)}` is not a real number.", node)
-        return value
+    def _elementary(self, name: Token, argument: Expr) -> Expr:
+        if name == "log" and argument.is_Rational and argument <= 0:
+            raise self.snippet.error("the logarithm of this number is not real.", name)
+        # Evaluating a tower of exponentials could take any time. A kernel may need one of a formula.
+        tower = _ELEMENTARY[name] in _GROWING and argument.has(*_GROWING)
+        if tower and (argument.is_number or not self.scope.implicit):
+            raise self.snippet.error("an exponential of an exponential is past the limits.", name)
+        return _ELEMENTARY[name](argument, evaluate=False)
 
     def _summation(self, keyword: Token, arguments: list[Node]) -> Expr:
         *binders, body = arguments

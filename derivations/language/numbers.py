@@ -34,6 +34,8 @@ def within_limits(expression: Expr) -> Expr:
 def bounded_power(base: Expr, exponent: Expr) -> Expr:
     if base == 0 and exponent.is_Rational and exponent <= 0:
         raise InputError("this divides by zero.")
+    if base.is_Rational and base < 0 and not exponent.is_Integer:
+        raise InputError("this power of a negative number is not real.")
     if exponent.is_Rational:
         if max(abs(exponent.p), exponent.q) * _degree(base) > MAX_EXPONENT * (4 if base.is_Rational else 1):
             raise InputError(

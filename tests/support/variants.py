@@ -113,7 +113,9 @@ find vector w, low, high
 minimize 1/2*norm(w)^2 - low + high/2
     + 1/(nu*m)*sum(i, max(0, low - dot(w, x[i])) + 1/2*max(0, dot(w, x[i]) - high))
 decision min(dot(w, x) - low, high - dot(w, x))""",
-    "maximised": CLASSES + f"find vector w, b\nmaximize sum(i, C*min(0, y[i]*{F} - 1)) - 1/2*dot(w, w)" + LINE,
+    "maximised": CLASSES
+    + f"find vector w, b\nmaximize sum(i, C*min(0, y[i]*{F} - 1)) - 1/2*dot(w, w)"
+    + LINE,
     "weighted-ridge": TARGETS + "given nonnegative s[i]\n" + RIDGE + f"C*sum(i, s[i]*(t[i] - {F})^2)" + LINE,
     "bounded-slack": CLASSES
     + "find xi[i]\n"
