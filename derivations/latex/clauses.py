@@ -1,0 +1,203 @@
+"""Cutting a display into its statements, and each statement into sides."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from symsvm.derivations.latex import marks
+from symsvm.derivations.latex.marks import GAP, outermost
+from symsvm.derivations.latex.rows import BESIDE, PADDING, first_mark, rows_of
+from symsvm.derivations.latex.spelling import plain_spelling
+from symsvm.derivations.latex.tokens import Token, joined
+
+#: How a statement is attached to the one before it. An `aside` gives a reason, as in "since w = 0".
+Joint = Literal["row", "implies", "beside", "subject", "aside"]
+
+_CONDITION = re.compile(
+    r"\b(if|iff|when|whenever|for|otherwise|else|or|unless|at|on|si|cuando|para|o)\b", re.I
+)
+_REASON = re.compile(
+    r"\b(since|because|using|by|as|where|with|from|donde|con|pues|porque|ya que|por)\b", re.I
+)
+_SEQUEL = re.compile(r"\b(so|hence|thus|therefore|gives|yields|then|implies|i\.e|luego|entonces)\b", re.I)
+_SUBJECT = re.compile(r"\b(subject to|s\.t|constraints?|sujet[oa] a)\b", re.I)
+_AS_WORDS = {r"\because": "because", r"\forall": "for", r"\lor": "or", r"\vee": "or", r"\exists": "for"}
+_TRAILING = (*PADDING, ".", ":", ",", BESIDE, "□", r"\square", r"\blacksquare", r"\qed", r"\checkmark")
+
+
+@dataclass
+class Clause:
+    """One statement. Where it continues an earlier display's chain, its first side is empty."""
+
+    tokens: list[Token]
+    joint: Joint = "row"
+    #: Whether words beside it restrict it to some case.
+    conditional: bool = False
+    signs: list[Token] = field(init=False, default_factory=list)
+    sides: list[list[Token]] = field(init=False, default_factory=list)
+
+    def __post_init__(self) -> None:
+        cuts = [at for at, text in outermost(self.tokens) if text in marks.RELATIONS]
+        self.signs = [self.tokens[at] for at in cuts]
+        edges = zip([-1, *cuts], [*cuts, len(self.tokens)], strict=True)
+        self.sides = [_trimmed(self.tokens[start + 1 : end]) for start, end in edges]
+
+
+def clauses_of(tokens: list[Token]) -> list[Clause]:
+    """The statements of a display whose macros have been expanded."""
+    clauses: list[Clause] = []
+    #: The rows of the last statement, which later rows may carry on.
+    lines: list[Clause] = []
+    for row in rows_of(plain_spelling(tokens)):
+        for at, piece in enumerate(_pieces(row)):
+            if piece.joint == "aside":
+                clauses.append(piece)
+            elif lines and not at and _carries_on(lines[-1], piece, row):
+                lines.append(piece)
+            else:
+                clauses += _merged(lines)
+                lines = [piece]
+    return [each for clause in _shared(clauses + _merged(lines)) for each in _spelled_out(clause)]
+
+
+def _merged(lines: list[Clause]) -> list[Clause]:
+    tokens: list[Token] = []
+    for line in lines:
+        # Some authors repeat the sign on both sides of a line break.
+        repeats = tokens and tokens[-1].text == line.tokens[0].text and tokens[-1].text in ("=", "+")
+        tokens[len(tokens) - bool(repeats) :] = line.tokens
+    return [Clause(tokens, lines[0].joint, any(line.conditional for line in lines))] if lines else []
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    start, end = 0, len(tokens)
+    while start < end and tokens[start].text in (*PADDING, BESIDE, ":"):
+        start += 1
+    while start < end and tokens[end - 1].text in _TRAILING:
+        end -= 1
+    return tokens[start:end]
+
+
+def _carries_on(last: Clause, piece: Clause, row: list[Token]) -> bool:
+    first, final = piece.tokens[0].text, last.tokens[-1].text
+    if piece.joint not in ("row", "beside") or first_mark(row) != first:
+        return False
+    if first in marks.RELATIONS or final in marks.RELATIONS or (final in marks.OPERATORS and final != "*"):
+        return True
+    if first in marks.OPERATORS:
+        is_indented = GAP in (token.text for token in row[: row.index(piece.tokens[0])])
+        is_objective = last.tokens[0].text in marks.OPTIMA
+        return not piece.signs or first != "-" or (not is_objective and (is_indented or not last.signs))
+    is_bare_head = len(outermost(last.tokens)) <= 4 and last.tokens[0].text in marks.OPTIMA and final == "}"
+    return is_bare_head and not piece.signs
+
+
+def _pieces(row: list[Token]) -> list[Clause]:
+    """The statements of one row."""
+    row = _with_open_remarks(row)
+    pieces: list[Clause] = []
+    joint: Joint = "beside" if BESIDE in (token.text for token in row) else "row"
+    start, conditional = 0, False
+    top = outermost(row)
+    for position, (at, _) in enumerate([*top, (len(row), "")]):
+        if at < len(row) and not _separates(row, start, at, [text for _, text in top[position + 1 :]]):
+            continue
+        if tokens := _trimmed(row[start:at]):
+            pieces.append(Clause(tokens, joint, conditional))
+            joint, conditional = "beside" if joint != "aside" else joint, False
+        start, text = at + 1, row[at].text if at < len(row) else ""
+        words = _AS_WORDS.get(text) or (text[1:] if marks.is_remark(text) else "")
+        if text == marks.SUBJECT_TO or _SUBJECT.search(words):
+            joint = "subject"
+        elif text == marks.IMPLIES or _SEQUEL.search(words):
+            joint = "implies"
+        elif _REASON.search(words) and pieces:
+            joint = "aside"
+        elif _CONDITION.search(words):
+            conditional = True
+            for piece in pieces[-1:]:
+                piece.conditional = True
+    return pieces
+
+
+def _with_open_remarks(row: list[Token]) -> list[Token]:
+    """A closing remark such as `(\\text{since } a = b)` loses its brackets, and reads as an aside."""
+    row = row[: len(row) - next((k for k, t in enumerate(reversed(row)) if t.text not in _TRAILING), 0)]
+    top = outermost(row)
+    if len(top) < 3 or (top[-2][1], top[-1][1]) not in (("(", ")"), ("[", "]")):
+        return row
+    start = top[-2][0]
+    inside, before = row[start + 1 : -1], row[start - 1].text
+    has_words = any(marks.is_remark(text) or text in _AS_WORDS for _, text in outermost(inside))
+    is_statement = before in (*PADDING, ",") and any(text in marks.RELATIONS for _, text in outermost(inside))
+    is_number = row[start].spaced and joined(inside).isdigit() and not marks.is_digit(row[start - 3].text[:1])
+    if is_number and (before == "0" or not marks.is_digit(before)) and marks.ends_operand(before):
+        return row[:start]
+    if (has_words or is_statement) and before not in marks.OPERATORS | marks.RELATIONS:
+        opening = row[start].spelled('"since' if has_words else '"if')
+        return [*row[:start], *([] if _CONDITION.match(inside[0].text[1:]) else [opening]), *inside]
+    return row
+
+
+def _separates(row: list[Token], start: int, at: int, later: list[str]) -> bool:
+    text, before = row[at].text, first_mark(row[start:at][::-1])
+    following = next((each for each in later if each not in PADDING), "")
+    if text in (marks.IMPLIES, marks.SUBJECT_TO) or text in _AS_WORDS:
+        return True
+    if text == ",":
+        is_decimal = marks.is_digit(before) and marks.is_digit(following) and not row[at + 1].spaced
+        return not is_decimal or row[at].source.text[row[at].start] != ","
+    if marks.is_remark(text):
+        is_operand = before in marks.RELATIONS or before in marks.OPERATORS or before in ("_", "^")
+        return not is_operand and not (not before and following in (*marks.RELATIONS, "(", "_"))
+    if text not in (*PADDING, ":") or not (marks.ends_operand(before) or before == "*"):
+        return False
+    ends = (",", marks.IMPLIES, marks.SUBJECT_TO)
+    rest = later[
+        : next((k for k, each in enumerate(later) if each in ends or marks.is_remark(each)), len(later))
+    ]
+    has_own_sign = any(each in marks.RELATIONS for each in rest) and following not in marks.RELATIONS
+    is_whole = any(text in marks.RELATIONS for _, text in outermost(row[start:at]))
+    return is_whole and has_own_sign and following not in marks.OPERATORS - {"-"}
+
+
+def _is_symbol(tokens: list[Token]) -> bool:
+    """Whether the tokens are one letter with its scripts."""
+    texts = [text for _, text in outermost(tokens) if text not in ("{", "}", "'", *marks.ACCENTS)]
+    scripted = {at + 1 for at, text in enumerate(texts) if text in "_^"}
+    plain = [text for at, text in enumerate(texts) if text not in "_^" and at not in scripted]
+    return len(plain) <= 1 and any(marks.is_letter(token.text) for token in tokens[:3])
+
+
+def _shared(clauses: list[Clause]) -> list[Clause]:
+    """`a, b ≥ 0` and `0 ≤ a, b ≤ C` say the same of a and of b."""
+    for at in reversed(range(len(clauses) - 1)):
+        first, second = clauses[at : at + 2]
+        if second.joint != "beside" or not (_is_symbol(first.sides[-1]) and _is_symbol(second.sides[0])):
+            continue
+        signs = {sign.text for sign in (*first.signs, *second.signs)}
+        is_bounded = len(first.signs) == 1 and joined(first.sides[0]) == "0" and signs == {r"\le"}
+        if not first.signs or is_bounded:
+            front, back = first.tokens[: -len(first.sides[-1])], second.tokens[len(second.sides[0]) :]
+            clauses[at] = replace(first, tokens=first.tokens + back)
+            clauses[at + 1] = replace(second, tokens=front + second.tokens)
+    return clauses
+
+
+def _spelled_out(clause: Clause) -> list[Clause]:
+    """`a ∈ [0, C]` as two inequalities, and `a^{(*)}` as a statement on a and another on a*."""
+    tokens, texts = clause.tokens, [token.text for token in clause.tokens]
+    for at in range(len(tokens) - 5):
+        if texts[at : at + 6] == ["^", "{", "(", "*", ")", "}"] and texts.count("*") == 1:
+            plain = replace(clause, tokens=tokens[:at] + tokens[at + 6 :])
+            starred = Clause([*tokens[: at + 1], tokens[at + 3], *tokens[at + 6 :]], "beside")
+            return _spelled_out(plain) + _spelled_out(starred)
+    if [sign.text for sign in clause.signs] == [r"\in"] and joined(clause.sides[1][:1]) == "[":
+        (subject, interval), sign = clause.sides, clause.signs[0].spelled(r"\le")
+        commas = [at + 1 for at, text in outermost(interval[1:-1]) if text == ","]
+        if len(commas) == 1 and interval[-1].text == "]":
+            low, high = interval[1 : commas[0]], interval[commas[0] + 1 : -1]
+            return [replace(clause, tokens=[*low, sign, *subject, sign, *high])]
+    return [clause]

@@ -1,0 +1,236 @@
+"""Turning a letter with its scripts into a symbol: which scripts are indices, and what kind of thing it is."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from sympy import Expr, Integer, Symbol
+
+from symsvm.derivations.algebra.nodes import Index, Label, Vector, entry, is_vector, real
+from symsvm.derivations.algebra.written import plus, symbols_in
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.language.expressions import implicit_symbol
+from symsvm.derivations.latex.fences import Atoms, spelling, split, unbraced
+from symsvm.derivations.latex.scripts import Lettered
+from symsvm.derivations.latex.tokens import Token
+from symsvm.derivations.latex.vocabulary import DECORATIONS, Vocabulary
+
+#: Undeclared letters that authors use for vectors, likeliest first.
+USUAL_VECTORS = ("u", "v", "theta", "beta", "omega", "a", "p", "q", "c", "n", "h", "y", "b")
+_MARKS = {"*": "star", "'": "prime", r"\prime": "prime"}
+_SIGNS = {"+": "plus", "-": "minus"}
+_OFFSET = re.compile(r"(?:([a-z]|\\ell)([+-]))?(\d{1,6})")
+
+
+class Mismatch(InputError):
+    """A vector where a number belongs, or the reverse. Another kind for one of `suspects` may mend it."""
+
+    def __init__(self, cause: str, token: Token, suspects: list[str]) -> None:
+        super().__init__(cause, token.place)
+        self.suspects = suspects
+
+
+@dataclass
+class Named:
+    """A lettered atom, understood. `powers` are the superscripts that are no part of the name."""
+
+    token: Token
+    name: str
+    stem: str
+    parts: list[str]
+    subscripts: list[str]
+    powers: list[Atoms]
+
+
+@dataclass
+class Names:
+    """The symbols of one formula. `flipped` names take the kind that they would not have by default."""
+
+    vocabulary: Vocabulary
+    flipped: frozenset[str] = frozenset()
+    #: The letters that enclosing sums bind, each with its sum's stated size.
+    bound: dict[str, Expr | None] = field(default_factory=dict)
+    counts: set[str] = field(default_factory=set)
+    bold: set[str] = field(default_factory=set)
+    #: Undeclared symbols whose kind is a guess, with the letter of each.
+    guessed: dict[Symbol, str] = field(default_factory=dict)
+    #: Why this reading may not be the author's. A doubtful formula can be proved, but never refuted.
+    doubts: list[str] = field(default_factory=list)
+
+    def identify(self, written: Lettered) -> Named:
+        parts, subscripts = list(written.accents), []
+        stem = self.vocabulary.meaning(written.letter, [])[1]
+        for below in written.scripts.below:
+            for piece in split(below, ","):
+                self._sort_subscript(written.letter, stem, unbraced(piece), parts, subscripts)
+        powers = [
+            rest for above in written.scripts.above if (rest := self._peel(stem, above, parts, subscripts))
+        ]
+        name, stem = self.vocabulary.meaning(written.letter, parts)
+        return Named(written.token, name, stem, parts, subscripts, powers)
+
+    def _sort_subscript(
+        self, letter: str, stem: str, piece: Atoms, parts: list[str], subscripts: list[str]
+    ) -> None:
+        text = spelling(piece[0].inside if len(piece) == 1 and piece[0].text == "(" else piece)
+        label = _SIGNS.get(text) or _MARKS.get(text) or re.sub(r'[\\@" ]', "", text)
+        if self.vocabulary.meaning(letter, [*parts, label])[0] in self.vocabulary.declarations:
+            parts.append(label)
+        elif self._is_index(text, stem) or self._is_position(text, stem):
+            subscripts.append(text)
+        elif len(piece) > 1 and all(self._is_index(atom.text, stem) for atom in piece):
+            subscripts += [atom.text for atom in piece]
+        elif (any(atom.text in self.bound for atom in piece[:2]) and len(piece) < 4) or not label:
+            raise InputError(f"cannot read the subscript `{text}`.", piece[0].token.place if piece else None)
+        else:
+            parts.append(label.replace("+", "plus").replace("-", "minus"))
+
+    def _peel(self, stem: str, above: Atoms, parts: list[str], subscripts: list[str]) -> Atoms:
+        """Take stars, primes and indices off the front of a superscript."""
+        while above := unbraced(above):
+            first, inside = above[0], spelling(above[0].inside)
+            is_alone = len(above) == 1 or above[1].text in ("T", r"\top", "^", "*", "'")
+            if first.text in _MARKS or (first.text in _SIGNS and is_alone):
+                parts.append({**_MARKS, **_SIGNS}[first.text])
+            elif first.text[:1] in '@"' and len(first.text) > 1:
+                parts.append(first.text[1:].strip())
+            elif spelling(above) in ("new", "old", "opt"):
+                parts.append(spelling(above))
+                return ()
+            elif (
+                first.text == "("
+                and is_alone
+                and (self._is_index(inside, "x") or self._is_position(inside, stem))
+            ):
+                subscripts.append(inside)
+            elif first.text == "(" and is_alone and inside.isdigit():
+                parts.append(inside)
+            elif is_alone and not subscripts and self._is_raised_index(first.text, stem):
+                subscripts.append(first.text)
+            elif first.text not in ("^", ","):
+                break
+            above = above[1:]
+        return above
+
+    def _is_family(self, name: str) -> bool:
+        declared = self.vocabulary.declarations.get(name)
+        return bool(declared.indices) if declared else name in ("x", "y") or name in self.vocabulary.families
+
+    def _is_index(self, text: str, stem: str) -> bool:
+        if text in self.bound or text in self.vocabulary.indices:
+            return True
+        return text in set("ijkl") or (text in set("mnt") and (self._is_family(stem) or stem == "w"))
+
+    def _is_position(self, text: str, stem: str) -> bool:
+        """Whether a subscript such as `1` or `k+1` picks one member of a family."""
+        match = _OFFSET.fullmatch(text)
+        declared = self.vocabulary.declarations.get(stem)
+        return bool(match and (match[1] or (declared and declared.indices)))
+
+    def _is_raised_index(self, text: str, stem: str) -> bool:
+        if stem == "e" or (text == "t" and text not in self.bound):
+            return False
+        is_known = text in self.bound or text in set("kl")
+        return (text in set("ij") and stem not in self.vocabulary.symbols) or (
+            (is_known or text in set("ij")) and self._is_family(stem)
+        )
+
+    def index(self, letter: str, size: Expr | None = None) -> Index:
+        known = self.vocabulary.indices.get(letter)
+        size = size or self.bound.get(letter) or (known.size if known else self.vocabulary.default_size)
+        # Some authors sum over m and n up to N.
+        return Index(letter * 2 if letter == str(size) else letter.lstrip("\\"), size)
+
+    def value(self, named: Named, whole_family: bool = False) -> Expr:
+        """The symbol or entry. Only with `whole_family` may a family of numbers go without its index."""
+        name, vocabulary = named.name, self.vocabulary
+        if not named.subscripts and not named.parts:
+            if named.token.text in self.bound:
+                return self.index(named.token.text)
+            if name in vocabulary.sizes or name in self.counts:
+                return vocabulary.sizes.get(name, vocabulary.default_size)
+            if named.token.text in vocabulary.indices and name not in vocabulary.declarations:
+                return self.index(named.token.text)
+        declared = vocabulary.declarations.get(name) or vocabulary.declarations.get(named.stem)
+        sizes = [index.size for index in declared.indices] if declared else []
+        symbol = declared.symbol if declared and declared.name == name else self._undeclared(named)
+        if not named.subscripts:
+            is_plain = (
+                isinstance(symbol, Vector) or named.stem in ("y", "t") or set(named.parts) - {*DECORATIONS}
+            )
+            if sizes and vocabulary.guesses and not (is_plain or whole_family):
+                raise InputError(
+                    f"`{name}` has no index here, and matrix forms are not read.", named.token.place
+                )
+            return symbol
+        if isinstance(symbol, Vector) and len(named.subscripts) > (len(sizes) or 1):
+            raise InputError("the coordinates of a vector are not read.", named.token.place)
+        if isinstance(symbol, Vector) and not sizes and named.stem != "x" and not named.token.bold:
+            self.doubts.append(f"`{name}_{named.subscripts[0]}` may be a coordinate of `{name}`")
+        if declared and not sizes and vocabulary.guesses:
+            return self._variant(named, symbol)
+        if (
+            any(text.isdigit() for text in named.subscripts)
+            and isinstance(symbol, Vector)
+            and vocabulary.guesses
+        ):
+            self.doubts += (
+                [] if named.token.bold or named.stem != "x" else [f"`{name}_1` may be a coordinate"]
+            )
+        padded = [*sizes, *[None] * len(named.subscripts)]
+        return entry(symbol, *map(self._position, named.subscripts, padded))
+
+    def _variant(self, named: Named, symbol: Symbol) -> Expr:
+        """`w_k`, where w has no index: an iterate, which is another symbol than w."""
+        if any(text in self.bound for text in named.subscripts):
+            raise InputError(f"`{named.name}` has no index, so this sum is not read.", named.token.place)
+        return type(symbol)("_".join((named.name, *named.subscripts)), **symbol.assumptions0)
+
+    def _position(self, text: str, size: Expr | None) -> Expr:
+        match = _OFFSET.fullmatch(text)
+        if not match:
+            return self.index(text, size)
+        offset = Integer((match[2] or "") + match[3])
+        return plus(self.index(match[1], size), offset) if match[1] else offset
+
+    def _undeclared(self, named: Named) -> Symbol:
+        name, vocabulary = named.name, self.vocabulary
+        declared = vocabulary.declarations.get(named.stem)
+        like = declared.symbol if declared else implicit_symbol(named.stem)
+        is_numbered = any(part.isdigit() for part in named.parts)
+        is_bold = named.token.bold or name in self.bold
+        if is_bold and named.token.text.isupper() and len(named.token.text) == 1 and named.stem not in "XW":
+            raise InputError(f"`{name}` is a matrix, and matrix forms are not read.", named.token.place)
+        if isinstance(like, Label) and not {"hat", "bar", "tilde"} & {*named.parts}:
+            vector = False
+        elif isinstance(like, Vector):
+            vector = is_bold or not is_numbered or named.stem == "x" or name in vocabulary.vectors
+            self.doubts += [f"`{name}` may be a coordinate"] if is_numbered and not is_bold and vector else []
+        else:
+            like = real(name)
+            is_scalar_family = named.subscripts and named.stem in ("alpha", "xi", "lambda", "mu")
+            vector = name in vocabulary.vectors or (is_bold and not declared and not is_scalar_family)
+        vector ^= name in self.flipped
+        symbol = Vector(name) if vector else Label(name) if isinstance(like, Label) else real(name)
+        if named.token.bold:
+            self.bold.add(name)
+        if (
+            vocabulary.guesses
+            and not (is_bold and vector)
+            and not (declared and not isinstance(like, Vector))
+        ):
+            self.guessed[symbol] = named.stem
+        return symbol
+
+    def mismatch(self, cause: str, token: Token, *suspected: Expr) -> Mismatch:
+        """The guessed symbols of `suspected` are to blame: numbers before vectors, likely letters first."""
+
+        def unlikeliness(symbol: Symbol) -> tuple[bool, int]:
+            letter = self.guessed[symbol]
+            rank = USUAL_VECTORS.index(letter) if letter in USUAL_VECTORS else len(USUAL_VECTORS)
+            is_vector_like = letter in "wxz" and symbol.name != letter
+            return is_vector(symbol) and not is_vector_like, -1 if is_vector_like else rank
+
+        guessed = [symbol for symbol in symbols_in(*suspected) if symbol in self.guessed]
+        return Mismatch(cause, token, [symbol.name for symbol in sorted(guessed, key=unlikeliness)])

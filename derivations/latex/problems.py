@@ -1,0 +1,110 @@
+"""Optimisation problems: a `\\max` or `\\min` with its variables, its objective and its constraints."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import cast
+
+from sympy import Expr
+
+from symsvm.derivations.algebra.nodes import is_vector
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.latex import marks
+from symsvm.derivations.latex.clauses import Clause, clauses_of
+from symsvm.derivations.latex.fences import nest
+from symsvm.derivations.latex.names import Names
+from symsvm.derivations.latex.scripts import Cursor, lettered, only_lettered
+from symsvm.derivations.latex.sides import Side, read_sides
+from symsvm.derivations.latex.tokens import Stream, Token
+from symsvm.derivations.latex.vocabulary import Vocabulary
+from symsvm.derivations.statements import Relation, Sense, Sign
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """The head of a problem. `objective` has several sides in `\\max_\\alpha W(\\alpha) = ...`."""
+
+    token: Token
+    below: list[Clause]
+    objective: Clause
+    #: Whether it is one of several that a chain equates.
+    in_chain: bool
+
+    @property
+    def sense(self) -> Sense:
+        return "maximize" if "max" in self.token.text else "minimize"
+
+    @property
+    def bounds(self) -> list[Clause]:
+        """The constraints that stand below the operator."""
+        return [each for each in self.below if each.signs and each.signs[0].text in marks.SIGNS]
+
+    def variables(self, vocabulary: Vocabulary) -> list[str]:
+        """The names below the operator, as the symbols that they are variants of."""
+        names = []
+        for side in (side for clause in self.below for side in clause.sides[: 1 + (clause in self.bounds)]):
+            if written := lettered(Cursor(nest(side), self.token)):
+                named = Names(vocabulary).identify(written)
+                names.append(named.name if named.name in vocabulary.declarations else named.stem)
+        return names
+
+
+def optima_in(clause: Clause) -> list[Optimum]:
+    """Each maximum or minimum that opens a side of the clause, with the sides that follow it."""
+    heads = [at for at, side in enumerate(clause.sides) if _opens_problem(side)]
+    optima = []
+    for start, end in pairwise([*heads, len(clause.sides)]):
+        stream = Stream(clause.sides[start])
+        token = next(stream)
+        below = stream.argument() if stream.accept("_") else []
+        later = zip(clause.signs[start:], clause.sides[start + 1 : end], strict=False)
+        objective = [*stream, *(each for sign, side in later for each in (sign, *side))]
+        listed = clauses_of([each.spelled(marks.ROW) if each.text == ":" else each for each in below])
+        optima.append(Optimum(token, listed, Clause(objective), in_chain=len(heads) > 1))
+    return optima
+
+
+def _opens_problem(side: list[Token]) -> bool:
+    """`\\max(0, u)` does not."""
+    if len(side) < 2 or side[0].text not in marks.OPTIMA:
+        return False
+    is_list = any(t.text == "," and depth <= 2 for t, depth in zip(side, marks.depths(side), strict=True))
+    return not (is_list and side[1].text in marks.OPENERS and side[0].text in marks.FUNCTIONS)
+
+
+def relation_of(clause: Clause, vocabulary: Vocabulary) -> tuple[Relation, list[str]]:
+    """The clause as a relation, with the doubts about its reading."""
+    anchor = clause.tokens[0]
+    if not clause.signs:
+        raise InputError("this has no sign such as = or \\le. Write a whole relation.", anchor.place)
+    if loose := [sign for sign in clause.signs if sign.text not in marks.SIGNS]:
+        raise InputError(f"algebra cannot judge `{loose[0].text}`.", loose[0].place)
+    sides = read_sides(clause.sides, clause.signs[0], vocabulary)
+    values = tuple(map(value_of, sides))
+    if len({is_vector(value) for value in values if value != 0}) > 1:
+        raise InputError("one side is a vector and the other a number.", clause.signs[0].place)
+    signs = tuple(sign_of(token) for token in clause.signs)
+    return Relation(values, signs), [doubt for side in sides for doubt in side.doubts]
+
+
+def constraint_of(clause: Clause, vocabulary: Vocabulary) -> tuple[Relation, list[str]]:
+    """As `relation_of`, but `\\alpha \\ge 0` speaks of every entry."""
+    tokens: list[Token] = []
+    for side, sign in zip(clause.sides, [*clause.signs, None], strict=True):
+        written = only_lettered(nest(side), clause.tokens[0])
+        named = Names(vocabulary).identify(written) if written else None
+        declared = vocabulary.declarations.get(named.name) if named and not named.subscripts else None
+        index = ("_", declared.indices[0].name) if declared and declared.indices else ()
+        tokens += [*side, *map(clause.tokens[0].spelled, index), *([sign] if sign else [])]
+    return relation_of(replace(clause, tokens=tokens), vocabulary)
+
+
+def sign_of(token: Token) -> Sign:
+    return cast(Sign, marks.SIGNS[token.text])
+
+
+def value_of(side: Side) -> Expr:
+    if side.error:
+        raise side.error
+    return side.value

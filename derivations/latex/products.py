@@ -1,0 +1,67 @@
+"""Multiplying factors that stand side by side, where two vectors make an inner product."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sympy import Expr, Symbol
+
+from symsvm.derivations.algebra.nodes import Dot, is_vector, symbol_of
+from symsvm.derivations.algebra.written import times
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.language.numbers import within_limits
+from symsvm.derivations.latex.names import Names
+from symsvm.derivations.latex.tokens import Token
+
+
+@dataclass
+class Factor:
+    value: Expr
+    token: Token
+    transposed: bool = False
+    #: Whether a dot stands before it.
+    dotted: bool = False
+
+
+def multiply(factors: list[Factor], names: Names) -> Expr:
+    vectors = [at for at, factor in enumerate(factors) if is_vector(factor.value)]
+    pairs = _pairs(vectors, factors)
+    values = {at: factor.value for at, factor in enumerate(factors)}
+    for first, second in pairs:
+        if matrices := [factor for factor in factors[first + 1 : second] if _may_be_matrix(factor, names)]:
+            raise InputError("matrix forms are not read.", matrices[0].token.place)
+        if factors[second].transposed and not factors[first].transposed:
+            names.doubts.append("a vector times a transposed vector may be a matrix")
+        values[first] = Dot(values[first], values.pop(second))
+    for at in set(vectors).difference(*pairs):
+        later = [factor.value for factor in factors[at + 1 :]]
+        if factors[at].transposed and later:
+            error = names.mismatch("a transposed vector is followed by no vector.", factors[at].token, *later)
+            if error.suspects:
+                raise error
+    if vectors and any(_may_be_matrix(factor, names) for factor in factors):
+        names.doubts.append("a capital letter beside a vector may be a matrix")
+    return within_limits(times(*values.values()))
+
+
+def _pairs(vectors: list[int], factors: list[Factor]) -> list[tuple[int, int]]:
+    """Which vectors meet: a transposed one and the next, then two with a dot between, then neighbours."""
+    pairs: list[tuple[int, int]] = []
+    for strength in ("transposed", "dotted"):
+        for first, second in pairwise(vectors):
+            dotted = any(factor.dotted for factor in factors[first + 1 : second + 1])
+            linked = factors[first].transposed if strength == "transposed" else dotted
+            if linked and not any(first in pair or second in pair for pair in pairs):
+                pairs.append((first, second))
+    rest = [at for at in vectors if not any(at in pair for pair in pairs)]
+    if len(rest) > 2:
+        raise InputError(
+            "it is unclear which of these vectors form an inner product. Add brackets.",
+            factors[rest[0]].token.place,
+        )
+    return [*pairs, (rest[0], rest[1])] if len(rest) == 2 else pairs
+
+
+def _may_be_matrix(factor: Factor, names: Names) -> bool:
+    symbol = factor.value.base if factor.value.is_Pow and factor.value.exp == -1 else factor.value
+    is_capital = isinstance(symbol, Symbol) and names.guessed.get(symbol_of(symbol), "c")[0].isupper()
+    return is_capital and symbol.name not in ("C", "N")

@@ -1,0 +1,113 @@
+"""The rows of a display, without its environments, quantifiers and equation numbers."""
+
+import re
+from bisect import bisect_left
+from itertools import accumulate
+
+from symsvm.derivations.latex import marks
+from symsvm.derivations.latex.marks import GAP, ROW
+from symsvm.derivations.latex.tokens import Stream, Token
+
+#: Opens a row of a system in braces, whose rows stand side by side and do not follow from each other.
+BESIDE = r"\beside"
+PADDING = (GAP, "&")
+
+_WITH_COLUMNS = ("array", "alignat", "alignedat", "IEEEeqnarray", "tabular", "subarray")
+_INDEX = r"(?:[ijklmnt]|\\ell) (?![_^(])"
+_INDICES = rf"{_INDEX}(?:, {_INDEX})*"
+_RANGE = (
+    r"(?:(?:=|\\in) (?:(?:\\\{|\[) )?[01] (?:, 2 )?(?:, 3 )?(?:, )?(?:\\dots|:) (?:\\dots )?(?:, )?\S+ (?:(?:\\\}|\]) )?"
+    r"|\\in \[ (?:1 , )?[A-Za-z] \] )"
+)
+_QUANTIFIER = re.compile(
+    rf'(?<![^ ])(?<![_^] )(?:(?:(?:"for|\\forall) (?:\\quad )?)?(?:{_INDICES}{_RANGE}|1 \\le {_INDICES}\\le [A-Za-z] )'
+    rf"|\\forall (?:\\quad )?(?:{_INDICES}|[xz] (?:_ \S )?(?:, [xz] )?)(?!\\in ))"
+)
+_EQUATION_NUMBER = re.compile(r"(?<![^ ])(?:(?:\\quad|&|\\dots|,|\.) )+(?:\( (?:[\d.*a-z-] ){1,5}\) )$")
+
+
+def rows_of(tokens: list[Token]) -> list[list[Token]]:
+    """A bracket that is left open carries its row on into the next."""
+    rows: list[list[Token]] = [[]]
+    braces = 0
+    for token in _without_idle_braces(_without_environments(tokens)):
+        braces = max(0, braces + (token.text == "{") - (token.text == "}"))
+        rows.append([]) if token.text in (ROW, r"\intertext") and not braces else rows[-1].append(token)
+    whole: list[list[Token]] = []
+    for row in map(_without_quantifiers, filter(None, rows)):
+        is_open = whole and marks.depths([*whole[-1], row[0].spelled("")])[-1] if row else False
+        if is_open and first_mark(row) not in marks.RELATIONS:
+            whole[-1] += row
+        elif first_mark(row):
+            whole.append(row)
+    return whole
+
+
+def first_mark(tokens: list[Token]) -> str:
+    return next((token.text for token in tokens if token.text not in (*PADDING, BESIDE)), "")
+
+
+def _without_environments(tokens: list[Token]) -> list[Token]:
+    """A matrix or a piecewise value stays as its `\\begin` alone, which no grammar reads."""
+    stream, kept, systems = Stream(tokens), list[Token](), list[bool]()
+    for token in stream:
+        name = token.text.partition("{")[2].rstrip("*}")
+        if token.text.startswith(r"\begin{"):
+            is_system = name.endswith("cases") or bool(kept and kept[-1].text == r"\{" and kept.pop())
+            before = first_mark(kept[::-1][:4])
+            is_value = before in marks.RELATIONS or before in marks.OPERATORS or before in ("(", "[")
+            if name.endswith("matrix") or ((is_system or name == "array") and is_value):
+                stream.until(token.text.replace("begin", "end", 1))
+                kept.append(token)
+                continue
+            if stream.peek() == "[" and len(option := stream.option() or []) > 1:
+                stream.push([token.spelled("["), *option, token.spelled("]")])
+            if name in _WITH_COLUMNS:
+                stream.argument()
+            systems.append(is_system)
+            kept += [token.spelled(BESIDE)] * is_system
+        elif token.text.startswith(r"\end{"):
+            stream.accept(r"\}")
+            kept += [token.spelled(ROW)] * bool(systems and systems.pop())
+        else:
+            kept += [token, *[token.spelled(BESIDE)] * (token.text == ROW and any(systems))]
+    return kept
+
+
+def _without_idle_braces(tokens: list[Token]) -> list[Token]:
+    """Drop braces around a whole relation, and the empty ones that only adjust spacing."""
+    opened: list[tuple[int, bool]] = []
+    idle: set[int] = set()
+    for at, token in enumerate(tokens):
+        if token.text == "{":
+            opened.append((at, False))
+        elif token.text == "}" and opened:
+            start, has_relation = opened.pop()
+            is_argument = start > 0 and tokens[start - 1].text in ("_", "^", "}", r"\frac", r"\sqrt")
+            if (has_relation or start == at - 1) and not is_argument:
+                idle |= {start, at}
+                opened[-1:] = [(outer, has_relation or had) for outer, had in opened[-1:]]
+        elif opened and (
+            token.text in marks.RELATIONS
+            or token.text in (ROW, marks.SUBJECT_TO, *marks.OPTIMA - marks.FUNCTIONS)
+        ):
+            opened[-1] = (opened[-1][0], True)
+    return [token for at, token in enumerate(tokens) if at not in idle]
+
+
+def _without_quantifiers(row: list[Token]) -> list[Token]:
+    """Every formula is read for all values of its indices, so `i = 1, ..., m` only separates."""
+    words = [re.sub(r"\s", "", token.text) + " " for token in row]
+    text, starts = "".join(words), [0, *accumulate(map(len, words))]
+    braces = [0, *accumulate((token.text == "{") - (token.text == "}") for token in row)]
+    kept: list[Token] = []
+    done = 0
+    for match in (*_QUANTIFIER.finditer(text), *_EQUATION_NUMBER.finditer(text[-200:].rjust(len(text), "x"))):
+        first, last = bisect_left(starts, match.start()), bisect_left(starts, match.end())
+        if first < done or braces[first]:
+            continue
+        if first > done and row[first - 1].text == "(" and first_mark(row[last : last + 1]) == ")":
+            first, last = first - 1, last + 1
+        kept += [*row[done:first], row[first].spelled(",")]
+        done = last
+    return kept + row[done:]

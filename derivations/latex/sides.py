@@ -1,0 +1,101 @@
+"""Reading the sides of a formula together, so that they agree on which letters are vectors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from sympy import Expr, Indexed, Symbol
+
+from symsvm.derivations.algebra.nodes import is_vector, symbol_of
+from symsvm.derivations.algebra.written import walk
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.latex.fences import nest
+from symsvm.derivations.latex.grammar import Grammar
+from symsvm.derivations.latex.names import USUAL_VECTORS, Mismatch, Names
+from symsvm.derivations.latex.summation import sample_counts
+from symsvm.derivations.latex.tokens import LimitError, Token
+from symsvm.derivations.latex.vocabulary import Vocabulary
+
+MOST_GUESSES = 12
+
+
+@dataclass(frozen=True)
+class Side:
+    """An expression, or else the error that says why there is none."""
+
+    value: Expr | None
+    error: InputError | None = None
+    doubts: tuple[str, ...] = ()
+    #: The variables listed after a lone name, as in L(w, b, α).
+    arguments: tuple[Expr, ...] = ()
+
+
+@dataclass
+class _Attempt:
+    names: Names
+    sides: list[Side] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
+
+
+def read_sides(sides: list[list[Token]], anchor: Token, vocabulary: Vocabulary) -> list[Side]:
+    """Each side's expression. The vocabulary learns what they show of their letters."""
+    counts = sample_counts([token for side in sides for token in side], Names(vocabulary))
+    waiting, attempts = [frozenset[str]()], list[_Attempt]()
+    while waiting and len(attempts) < MOST_GUESSES:
+        flipped = waiting.pop(0)
+        attempts.append(_attempt(sides, anchor, Names(vocabulary, flipped, counts=counts)))
+        if not attempts[-1].mismatches:
+            break
+        waiting[:0] = [
+            flipped | {name} for name in attempts[-1].mismatches[0].suspects if name not in flipped
+        ]
+    best = min(attempts, key=lambda attempt: len(attempt.mismatches))
+    doubts = _doubts_of_guesses(best)
+    _learn(best, vocabulary, kinds=not doubts)
+    return [replace(side, doubts=(*side.doubts, *doubts)) for side in best.sides]
+
+
+def _attempt(sides: list[list[Token]], anchor: Token, names: Names) -> _Attempt:
+    attempt, grammar = _Attempt(names), Grammar(names)
+    for tokens in sides:
+        names.doubts = []
+        try:
+            value = grammar.expression(nest(tokens), anchor)
+        except LimitError:
+            raise
+        except InputError as error:
+            attempt.sides.append(Side(None, error))
+            attempt.mismatches += [error] if isinstance(error, Mismatch) else []
+        else:
+            attempt.sides.append(Side(value, None, tuple(names.doubts), grammar.arguments.get(value, ())))
+    values = [side.value for side in attempt.sides if side.value not in (None, 0)]
+    for left, right in pairwise(values):
+        if is_vector(left) != is_vector(right):
+            lone = [
+                side for side in (left, right) if symbol_of(side) in names.guessed and not is_vector(side)
+            ]
+            attempt.mismatches.append(names.mismatch("", anchor, *(lone or (left, right))))
+    return attempt
+
+
+def _doubts_of_guesses(attempt: _Attempt) -> list[str]:
+    """A guess is safe where it makes a vector of a usual letter, or of the name that the formula defines."""
+    defined = attempt.sides[0].value
+    return [
+        f"it is unclear whether `{symbol}` is a vector"
+        for symbol, letter in attempt.names.guessed.items()
+        if symbol.name in attempt.names.flipped
+        and not (
+            is_vector(symbol) and (letter in (*USUAL_VECTORS[:8], *"wxz") or symbol == symbol_of(defined))
+        )
+    ]
+
+
+def _learn(attempt: _Attempt, vocabulary: Vocabulary, kinds: bool) -> None:
+    vocabulary.counts |= attempt.names.counts
+    for part in (part for side in attempt.sides if side.value is not None for part in walk(side.value)):
+        if isinstance(symbol := symbol_of(part), Symbol):
+            (vocabulary.families if isinstance(part, Indexed) else vocabulary.symbols).add(symbol.name)
+            if kinds and is_vector(symbol):
+                vocabulary.vectors.add(symbol.name)

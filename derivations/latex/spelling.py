@@ -1,0 +1,231 @@
+"""Taking the typography out of a formula, so that each mark has one spelling."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from symsvm.derivations.latex import marks
+from symsvm.derivations.latex.marks import GAP, ROW, macros
+from symsvm.derivations.latex.tokens import PARAGRAPH, Stream, Token, joined
+from symsvm.derivations.latex.vocabulary import canonical
+
+_SPACES = macros(", : ; > thinspace enspace space medspace thickspace") | {"\\ ", "\\\n", "\\\t", "~"}
+_IGNORED = macros(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag ! / "
+    "negthinspace mathstrut strut allowbreak displaybreak qedhere hline rm it cal sf "
+    "small footnotesize scriptsize tiny normalsize large Large LARGE huge Huge relax protect pause centering"
+) | {*_SPACES, "$", PARAGRAPH, "\u200b"}
+_DROPPED = macros("label tag phantom hphantom vphantom color vspace eqref ref footnote cline noalign")
+_SIZES = macros("left right middle mleft mright") | {
+    f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
+}
+_BOLD = macros("mathbf boldsymbol bm pmb vec overrightarrow underline bold mathbfit symbf vb")
+#: Each shows its last argument, after this many others.
+_WRAPPERS = dict.fromkeys(
+    macros(
+        "mathit mathcal mathscr mathnormal mathfrak mathop mathrel mathbin mathord boxed ensuremath smash cancel "
+        "bcancel mathclap mathllap mathrlap substack lefteqn shoveleft shoveright alert underbrace overbrace"
+    ),
+    0,
+) | dict.fromkeys(macros("textcolor colorbox cancelto"), 1)
+_UPRIGHT = macros("mathrm operatorname mathsf mathtt")
+_TEXT = macros("text textrm textnormal textup textsf textit texttt textbf emph mbox hbox")
+_SIDED = {
+    "|": (r"\lvert", r"\rvert"),
+    r"\|": (r"\lVert", r"\rVert"),
+    "<": (r"\langle",) * 2,
+    ">": (r"\rangle",) * 2,
+}
+_PAIRS = {":=": marks.DEFINES, "=:": marks.DEFINES, "<=": r"\le", ">=": r"\ge", "=>": marks.IMPLIES}
+_PAIRS |= {r"\not=": r"\ne", r"\arg\max": r"\argmax", r"\arg\min": r"\argmin", "..": marks.DOTS}
+_PAIRS |= {marks.DOTS + ".": marks.DOTS, GAP + GAP: GAP, "&&": GAP, "==": "="}
+_BARE_WORD = re.compile(
+    r"s\.t\.?|subjectto|suchthat|(?:arg)?m(?:ax|in)(?:imi[sz]e)?|arg|exp|tanh|sign|sgn|log|forall"
+    r"|(?P<remark>where|with|and|for|since|otherwise|then|if)"
+)
+
+
+def plain_spelling(tokens: Iterable[Token]) -> list[Token]:
+    """`tokens` without sizes, fonts, spacing and labels, and with one mark for each family of synonyms."""
+    stream = Stream(_without_unicode(token for token in tokens if not token.text.startswith("%")))
+    plain: list[Token] = []
+    for token in stream:
+        if (mark := _respell(token, stream, plain[-1].text if plain else "")) is None:
+            continue
+        if plain and plain[-1].text + mark.text in _PAIRS:
+            mark = plain[-1]._replace(text=_PAIRS[plain.pop().text + mark.text], end=mark.end)
+        plain.append(mark)
+    return _with_angle_brackets(_with_bare_words(plain))
+
+
+def _without_unicode(tokens: Iterable[Token]) -> Iterator[Token]:
+    """Greek letters as macros, and raised or lowered characters as scripts."""
+    for token in tokens:
+        if len(token.text) > 1 or token.text.isascii() or token.text in marks.SYNONYMS:
+            yield token
+            continue
+        script = {"<super>": "^", "<sub>": "_"}.get(
+            unicodedata.decomposition(token.text).partition(" ")[0], ""
+        )
+        letter = unicodedata.normalize("NFKC", token.text)
+        if not letter.isascii() and "\\" + canonical(letter) in marks.GREEK:
+            letter = "\\" + canonical(letter)
+        fraction = [r"\frac", *letter.split("⁄")] if "⁄" in letter[1:] else []
+        yield from map(token.spelled, filter(None, (script, *(fraction or [letter]))))
+
+
+def _respell(token: Token, stream: Stream, previous: str) -> Token | None:
+    """The mark that `token` is, if any. What a wrapper shows goes back on the stream."""
+    text = marks.SYNONYMS.get(token.text, token.text)
+    if text in _SIZES:
+        return _delimiter(token, stream)
+    if text in _DROPPED:
+        stream.accept("*")
+        stream.argument()
+    elif text in (r"\hspace", r"\intertext", r"\shortintertext"):
+        stream.accept("*")
+        stream.argument()
+        return token.spelled(GAP if text == r"\hspace" else r"\intertext")
+    elif text in _BOLD or text in _WRAPPERS or text in _UPRIGHT or text in _TEXT:
+        stream.accept("*")
+        _show(token, _shown(token, stream), stream, grouped=previous in ("^", "_"))
+    elif text in (r"\bf", r"\boldmath"):
+        stream.push(_emboldened(stream.argument()))
+    elif text in (r"\underset", r"\overset", r"\stackrel"):
+        _stack(token, stream)
+    elif text in (r"\xrightarrow", r"\xRightarrow", r"\xlongequal"):
+        stream.option()
+        stream.argument()
+        return token.spelled("=" if text == r"\xlongequal" else marks.IMPLIES)
+    elif text == ROW:
+        _drop_row_spacing(stream)
+        return token.spelled(ROW)
+    elif text in _SPACES and stream.accept(*_SPACES):
+        return token.spelled(GAP)
+    elif text not in _IGNORED:
+        return token.spelled(text)
+    return None
+
+
+def _delimiter(size: Token, stream: Stream) -> Token | None:
+    """The bracket after `\\left` and the like, which may say whether a bar opens or closes."""
+    bracket = next(iter(stream.argument()), None)
+    if bracket is None or bracket.text == ".":
+        return None
+    text = marks.SYNONYMS.get(bracket.text, bracket.text)
+    if text in _SIDED and size.text.endswith(("left", "l", "right", "r")):
+        text = _SIDED[text][size.text.endswith(("right", "r"))]
+    return bracket._replace(text=text, start=min(size.start, bracket.start))
+
+
+def _drop_row_spacing(stream: Stream) -> None:
+    stream.accept("*")
+    ahead = [token for _, token in zip(range(24), stream, strict=False)]
+    spacing = re.match(r"\[-?[\d.]*(?:pt|em|ex|mm|cm|in|\\[a-z]+)\]", joined(ahead))
+    stream.push(ahead[[token.text for token in ahead].index("]") + 1 :] if spacing else ahead)
+
+
+def _shown(wrapper: Token, stream: Stream) -> list[Token]:
+    for _ in range(_WRAPPERS.get(wrapper.text, 0)):
+        stream.argument()
+    inside = stream.argument()
+    if len(inside) == 1 and inside[0].text in _BOLD | _UPRIGHT | marks.ACCENTS:
+        inside += braced(inside[0], stream.argument())
+    if wrapper.text.endswith("brace") and stream.accept("_", "^"):
+        _shown(wrapper.spelled(""), stream) if stream.peek() in _TEXT else stream.argument()
+    if wrapper.text in _UPRIGHT or wrapper.text in _TEXT:
+        inside = _words(wrapper, inside)
+    return _emboldened(inside) if wrapper.text in _BOLD or wrapper.text == r"\textbf" else inside
+
+
+def _show(wrapper: Token, inside: list[Token], stream: Stream, grouped: bool) -> None:
+    if inside:
+        inside[0] = inside[0]._replace(start=min(wrapper.start, inside[0].start))
+        last = inside[-1]
+        inside[-1] = last._replace(end=last.end + (last.source.text[last.end : last.end + 1] == "}"))
+    stream.push(braced(wrapper, inside) if grouped else inside)
+
+
+def braced(at: Token, inside: list[Token]) -> list[Token]:
+    return [at.spelled("{"), *inside, (inside[-1] if inside else at).spelled("}")]
+
+
+def _emboldened(tokens: list[Token]) -> list[Token]:
+    return [token._replace(bold=True) for token in tokens]
+
+
+def _words(wrapper: Token, inside: list[Token]) -> list[Token]:
+    """Upright text as a mark such as max, a name, a remark, or the mathematics that it is."""
+    shown = [t for t in inside if t.text not in _IGNORED | _TEXT | {"{", "}", r"\bf", GAP, "\\'"}]
+    word = joined(shown)
+    if not shown:
+        return []
+    whole = wrapper._replace(end=shown[-1].end)
+    if mark := marks.WORDS.get(re.sub("[.:,]", "", word.lower())):
+        return [whole.spelled(mark)]
+    if len(shown) == 1 or (wrapper.text in _UPRIGHT and not word.isalpha()):
+        return shown if len(shown) == 1 else inside
+    if wrapper.text in _UPRIGHT and not _BARE_WORD.fullmatch(word) and len(shown) == len(inside):
+        return [whole.spelled("@" + word)]
+    if "$" in (token.text for token in inside):
+        return _remark_with_formulas(whole, inside)
+    return [whole.spelled('"' + "".join(" " * t.spaced + t.text for t in shown).strip())]
+
+
+def _remark_with_formulas(whole: Token, inside: list[Token]) -> list[Token]:
+    parts: list[list[Token]] = [[]]
+    for token in inside:
+        parts.append([]) if token.text == "$" else parts[-1].append(token)
+    return [t for at, part in enumerate(parts) for t in (part if at % 2 else _remark(whole, part))]
+
+
+def _remark(whole: Token, words: list[Token]) -> list[Token]:
+    return _words(whole, words) if len(words) > 1 else [whole.spelled('"' + joined(words) + " ")]
+
+
+def _stack(stacker: Token, stream: Stream) -> None:
+    """`\\underset{w}{\\max}` is `\\max_{w}`. A note above a relation's sign is dropped."""
+    note, base = stream.argument(), plain_spelling(stream.argument())
+    if joined(base) == "=" and re.search(r"def|Delta|triangle", joined(note)):
+        base = [base[0].spelled(marks.DEFINES)]
+    if stacker.text == r"\underset" and base and base[-1].text in marks.OPTIMA | {r"\sum"}:
+        base = [
+            base[0]._replace(start=stacker.start),
+            *base[1:],
+            stacker.spelled("_"),
+            *braced(stacker, note),
+        ]
+    stream.push(base)
+
+
+def _with_bare_words(tokens: list[Token]) -> list[Token]:
+    """Words typed as letters, as in `max(0, u)` or `s.t.`."""
+    letters = "".join(token.text if len(token.text) == 1 else "\0" for token in tokens)
+    found: list[Token] = []
+    done = 0
+    for match in _BARE_WORD.finditer(letters):
+        word = tokens[match.start() : match.end()]
+        spaced_out = any(token.spaced for token in word[1:]) and len(word) < 7 and "." not in match.group()
+        if spaced_out or (match.group() == "if" and letters[: match.start()].endswith(("_", "^"))):
+            continue
+        text = '"' + match.group() if match["remark"] else marks.WORDS[match.group().replace(".", "")]
+        found += [*tokens[done : match.start()], word[0]._replace(text=text, end=word[-1].end)]
+        done = match.end()
+    return found + tokens[done:]
+
+
+def _with_angle_brackets(tokens: list[Token]) -> list[Token]:
+    """`<w, x>` as an inner product, which `0 < a, b > 0` is not."""
+    opened: dict[int, list[int]] = {}
+    for at, (token, depth) in enumerate(zip(tokens, marks.depths(tokens), strict=True)):
+        if token.text == "<":
+            opened[depth] = [at]
+        elif token.text in (",", r"\cdot") and depth in opened:
+            opened[depth].append(at)
+        elif token.text in marks.RELATIONS or token.text in (ROW, GAP, "&"):
+            start, *middle = opened.pop(depth, [0])
+            compared = start > 0 and marks.ends_operand(tokens[start - 1].text)
+            bounded = marks.is_digit(joined(tokens[at + 1 : at + 2]))
+            if token.text == ">" and middle and not (compared and (bounded or tokens[start - 1].text == "0")):
+                tokens[start], tokens[at] = tokens[start].spelled(r"\langle"), token.spelled(r"\rangle")
+    return tokens

@@ -1,0 +1,96 @@
+"""What the letters of a document stand for."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from sympy import Expr, Symbol
+
+from symsvm.derivations.algebra.nodes import Index
+from symsvm.derivations.language.expressions import DEFAULT_SIZE, Scope
+from symsvm.derivations.statements import Declaration
+
+DECORATIONS = ("hat", "bar", "tilde", "check", "dot", "prime", "star")
+
+
+@dataclass
+class Vocabulary:
+    """Declarations, the author's notation, and what earlier formulas have shown.
+
+    With `guesses`, an undeclared letter is a vector or a number according to its use.
+    """
+
+    guesses: bool = True
+    declarations: dict[str, Declaration] = field(default_factory=dict)
+    indices: dict[str, Index] = field(default_factory=dict)
+    #: From a name as the author spells it to the declared name.
+    aliases: dict[str, str] = field(default_factory=dict)
+    functions: dict[str, tuple[Expr, ...]] = field(default_factory=dict)
+    vectors: set[str] = field(default_factory=set)
+    families: set[str] = field(default_factory=set)
+    symbols: set[str] = field(default_factory=set)
+    #: Letters that have been the upper limit of a sum over the samples.
+    counts: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, scope: Scope) -> Vocabulary:
+        vocabulary = cls(guesses=False)
+        vocabulary.declare(scope.declarations, scope.indices)
+        return vocabulary
+
+    def declare(self, declarations: Mapping[str, Declaration], indices: Iterable[Index] = ()) -> None:
+        self.declarations.update(declarations)
+        for index in (*(index for each in declarations.values() for index in each.indices), *indices):
+            self.indices[index.name] = index
+        for name in (*declarations, *self.sizes):
+            if name not in self.aliases.values():
+                self.aliases.setdefault(canonical(name), name)
+
+    def rename(self, name: str, written: str) -> None:
+        self.aliases = {spelled: meant for spelled, meant in self.aliases.items() if meant != name}
+        self.aliases[canonical(written)] = name
+
+    def meaning(self, letter: str, parts: list[str]) -> tuple[str, str]:
+        """The name of the symbol that is spelled so, and the name of the symbol that it is a variant of."""
+        written = canonical("_".join((letter, *parts)))
+        undecorated = canonical("_".join((letter, *(part for part in parts if part not in DECORATIONS))))
+        decorations = [part for part in parts if part in DECORATIONS]
+        if written in self.aliases:
+            return self.aliases[written], self.aliases[written]
+        for spelled, rest in ((undecorated, decorations), (letter, parts)):
+            if stem := self.aliases.get(spelled):
+                name = canonical("_".join((stem, *rest)))
+                return self.aliases.get(name, name) if stem == spelled else name, stem
+        if letter in self.aliases.values():
+            # The notation gave this letter's symbol another spelling, so here the letter means something else.
+            return written + "_own", written + "_own"
+        return written, letter
+
+    @property
+    def sizes(self) -> dict[str, Expr]:
+        found = {
+            index.size.name: index.size for index in self.indices.values() if isinstance(index.size, Symbol)
+        }
+        return found if found or "m" in self.declarations else {"m": DEFAULT_SIZE}
+
+    @property
+    def default_size(self) -> Expr:
+        sizes = self.sizes
+        return sizes.get("m", next(iter(sizes.values()), DEFAULT_SIZE))
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.declarations, implicit=True, indices=tuple(self.indices.values()))
+
+
+def canonical(name: str) -> str:
+    """One name for all that print alike: `x1` and `x_1`, `ξ` and `xi`, `w_star_hat` and `w_hat_star`."""
+    first, *parts = re.sub(r"(?<=[^\W\d_])(\d+)(?=_|$)", r"_\1", name).split("_")
+    described = unicodedata.name(first, "").replace("LAMDA", "LAMBDA").split() if len(first) == 1 else []
+    if described[:1] == ["GREEK"]:
+        first = described[-1].title() if "CAPITAL" in described else described[-1].lower()
+    marks = sorted((part for part in parts if part in DECORATIONS), key=DECORATIONS.index)
+    return "_".join((first, *(part for part in parts if part not in DECORATIONS), *marks))
