@@ -1,7 +1,7 @@
 """Comparing a user's hyperplanes on a user's points."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from symsvm.documents.figures.hyperplanes import comparison_figure
 from symsvm.documents.figures.scene import Names
 from symsvm.json_values import plain
 from symsvm.solvers.hyperplanes import Hyperplane, measure, measure_in_floats, widest
-from symsvm.writing import Documented
+from symsvm.writing import Documented, Written
 
 JSON_KEYS = (
     "w", "b", "separates", "least_score", "least_absolute_score", "functional_margin", "geometric_margin",
@@ -42,6 +42,12 @@ class Comparison(Documented):
     def document(self) -> Document:
         points = self.table.exact_features if self.exact else self.table.features
         return comparison_document(points, self.planes, self._names())
+
+    def text(self, **voice: Any) -> str:
+        """The tables, without a caption for a figure that a terminal cannot show."""
+        document = self.document()
+        blocks = [block for block in document.blocks if not isinstance(block, Figure)]
+        return Written(replace(document, blocks=blocks)).text(**voice)
 
     def figure(self) -> Figure:
         return comparison_figure(self.table.features, self.planes, self._names())

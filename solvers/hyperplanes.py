@@ -14,6 +14,8 @@ Array = NDArray[Any]
 
 #: A score this small beside its own terms has lost digits, and perhaps its sign, to rounding.
 CANCELLED = 1e-5
+#: With this few numbers, every row is cheap to get right to the last digit.
+FEW = 200
 #: Floating-point margins this close, relatively, are a tie.
 TIE = 1e-10
 
@@ -82,7 +84,7 @@ def measure_in_floats(
     """In floats, for an exact w and b. Rows near the hyperplane are redone from the exact points."""
     rough = measure(w.astype(float), float(b), points, labels)
     terms = score(w=np.abs(rough.w), b=abs(rough.b), x=np.abs(points))
-    near = np.flatnonzero(np.abs(rough.scores) < CANCELLED * terms)
+    near = np.flatnonzero((np.abs(rough.scores) < CANCELLED * terms) | (points.size <= FEW))
     if len(near):
         columns = rough.scores, rough.functional_margins, rough.distances, rough.geometric_margins
         for column, exact in zip(

@@ -20,30 +20,25 @@ def local_solution(problem: Problem, givens: Mapping[str, Any], start: Mapping[s
     from scipy.optimize import minimize
 
     shapes = {unknown.name: np.shape(start[unknown.name]) for unknown in problem.unknowns}
-    cuts = np.cumsum([np.prod(shape, dtype=int) for shape in shapes.values()])[:-1]
+    cuts = np.cumsum([np.size(start[name]) for name in shapes])[:-1]
 
     def unpack(point: Point) -> dict[str, Any]:
-        return {
-            name: part.reshape(shapes[name]) for name, part in zip(shapes, np.split(point, cuts), strict=True)
-        }
+        parts = zip(shapes, np.split(point, cuts), strict=True)
+        return {name: part.reshape(shapes[name]) for name, part in parts}
 
     def functions(expression: Expr) -> dict[str, Callable[[Point], Point]]:
         indices = free_indices(expression)
         gradients = {each.name: derivative(expression, each.symbol) for each in problem.unknowns}
 
-        def value(point: Point) -> Point:
-            return np.ravel(evaluate(expression, {**givens, **unpack(point)}, indices))
+        def at(formula: Expr, point: Point) -> Any:
+            return evaluate(formula, {**givens, **unpack(point)}, indices)
 
         def jacobian(point: Point) -> Point:
-            values, rows = {**givens, **unpack(point)}, len(value(point))
-            blocks = {
-                name: np.reshape(evaluate(g, values, indices), (rows, -1)) for name, g in gradients.items()
-            }
-            return np.hstack(
-                [np.broadcast_to(blocks[n], (rows, np.prod(shapes[n], dtype=int))) for n in shapes]
-            )
+            rows = np.shape(at(expression, point))
+            blocks = (np.broadcast_to(at(g, point), rows + shapes[name]) for name, g in gradients.items())
+            return np.hstack([block.reshape(np.prod(rows, dtype=int), -1) for block in blocks])
 
-        return {"fun": value, "jac": jacobian}
+        return {"fun": lambda point: np.ravel(at(expression, point)), "jac": jacobian}
 
     cost = functions(problem.objective if problem.sense == "minimize" else negative(problem.objective))
     result = minimize(

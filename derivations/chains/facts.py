@@ -11,6 +11,7 @@ from sympy import Expr, Indexed, Rational, S, Symbol
 from sympy.core.relational import Relational
 
 from symsvm.derivations.algebra.nodes import Label, symbol_of
+from symsvm.derivations.algebra.signs import possible_signs
 from symsvm.derivations.algebra.written import power, substitute, symbols_in, walk
 from symsvm.derivations.checking.claims import prove, refute
 from symsvm.derivations.errors import CheckFailed, InputError
@@ -26,6 +27,7 @@ SYMPY_SIGNS: dict[str, Sign] = {"==": "=", "<=": "<=", ">=": ">=", "<": "<", ">"
 REVERSED: dict[Sign, Sign] = {"=": "=", "<=": ">=", ">=": "<=", "<": ">", ">": "<", "!=": "!="}
 #: Whether the right side is above (+1) or below (-1) the left.
 RISE: dict[Sign, int] = {"=": 0, "<=": 1, "<": 1, ">=": -1, ">": -1}
+ALLOWED: dict[Sign, set[int]] = {">": {1}, ">=": {0, 1}, "<": {-1}, "<=": {-1, 0}, "!=": {-1, 1}}
 SIGN_OF_RISE: dict[int, Sign] = {0: "=", 1: "<=", -1: ">="}
 
 
@@ -79,8 +81,24 @@ class Facts:
         """The premises from which the claim is proved, or None if it is not."""
         if claim.sign == "=" and claim.lhs == claim.rhs:
             return ()
+        if (uses := self._plain_sign(claim)) is not None:
+            return uses
         verdict = prove(claim, self.premises)
         return (*verdict.uses, *(label_squares(claim) if verdict.labels else ())) if verdict.proved else None
+
+    def _plain_sign(self, claim: Relation) -> Uses | None:
+        """Most signs can be read off the factors, which is far quicker than the general prover."""
+
+        def follows(premises: Iterable[Relation]) -> bool:
+            return possible_signs(claim.lhs, premises) <= ALLOWED[claim.sign]
+
+        if claim.rhs != 0 or claim.sign not in ALLOWED or not follows(self.premises):
+            return None
+        needed = self.premises
+        for premise in self.premises:
+            others = tuple(each for each in needed if each != premise)
+            needed = others if follows(others) else needed
+        return needed
 
     def require(self, term: Expr, sign: Sign, purpose: str) -> Uses:
         """Prove how `term` compares with 0, or tell the user what to assume."""

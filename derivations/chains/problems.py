@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self, Unpack
 
 from sympy import Add, Expr, Max, S, Symbol
@@ -43,19 +44,22 @@ class ProblemChain:
         facts = Facts(model.declarations).declaring(given)
         self.facts: Facts = facts.assuming(read_premises(assume, facts))
         self.problem: Problem = model.problem
+        self._givens = model.givens
         self.steps: tuple[Step, ...] = (step_of(self.problem, "given", (), "given", reason),)
 
     def change_unknown(self, old: Term, value: Term, **reason: Unpack[Reason]) -> Self:
         """Write a scalar unknown as `value`, which is linear in one new name, and seek that name instead."""
         unknown, formula = self._unknown(old), self.facts.term(value)
-        new = [symbol for symbol in symbols_in(formula) if symbol not in symbols_in(*self._expressions())]
+        old_names = {*symbols_in(*self._expressions()), *(given.symbol for given in self._givens)}
+        new = [symbol for symbol in symbols_in(formula) if symbol not in old_names]
         if len(new) != 1 or unknown.indices or unknown.symbol in symbols_in(formula) or is_vector(formula):
             raise InputError(f"Write a scalar unknown in terms of exactly one new name, as in {old} = 2*new.")
         definition = Relation.of(unknown.symbol, "=", formula)
         _, uses = deductions.solve(definition, new[0], self.facts)
         unknowns = tuple(Declaration(new[0]) if each == unknown else each for each in self.problem.unknowns)
         problem = replace(self._substituted(unknown.symbol, formula), unknowns=unknowns)
-        return self._then(problem, joined([definition], uses), "change-unknown", reason, premise=definition)
+        longer = self._then(problem, joined([definition], uses), "change-unknown", reason, premise=definition)
+        return longer._carrying(unknown.symbol, formula)
 
     def substitute(self, old: Term, new: Term, **reason: Unpack[Reason]) -> Self:
         """Write a given in terms of other givens."""
@@ -71,7 +75,7 @@ class ProblemChain:
     def multiply_constraint(self, name: str, scale: Term, **reason: Unpack[Reason]) -> Self:
         """Multiply both sides of the constraint that is called `name`."""
         term = self.facts.term(scale)
-        move = lambda relation: deductions.multiply(relation, term, self.facts, reversible=True)  # noqa: E731
+        move = partial(deductions.multiply, scale=term, facts=self.facts, reversible=True)
         return self._restated(name, move, "multiply", reason, term=term)
 
     def solve_constraint(self, name: str, unknown: Term, **reason: Unpack[Reason]) -> Self:
@@ -93,13 +97,12 @@ class ProblemChain:
         if fixed.indices or fixed.kind == "vector":
             raise InputError(f"{fixed.name} is not a single number, so it cannot be set to 1.")
         uses = self.facts.require(fixed.symbol, ">", "Fixing the scale")
-        for expression, degrees in [
-            (self.problem.objective, (0,)),
-            *((c.relation.surplus, (1, 0, 2)) for c in self.problem.constraints),
-        ]:
-            uses = joined(uses, self._homogeneity(expression, degrees))
+        relations = [*(constraint.relation for constraint in self.problem.constraints), *self.facts.premises]
+        signs_kept = [self._homogeneity(relation.surplus, (1, 0, 2)) for relation in relations]
+        uses = joined(uses, self._homogeneity(self.problem.objective, (0,)), *signs_kept)
         problem = self._without(fixed, S.One, self.problem.constraints)
-        return self._then(problem, uses, "fix-scale", reason, unknown=fixed.symbol)
+        longer = self._then(problem, uses, "fix-scale", reason, unknown=fixed.symbol)
+        return longer._carrying(fixed.symbol, S.One)
 
     def _homogeneity(self, expression: Expr, degrees: tuple[int, ...]) -> Uses:
         scale = Symbol("_scale", positive=True)
@@ -107,9 +110,8 @@ class ProblemChain:
             expression, {each.entry: times(scale, each.entry) for each in self.problem.unknowns}
         )
         for degree in degrees:
-            if (
-                uses := self.facts.proof(Relation.of(scaled, "=", times(scale**degree, expression)))
-            ) is not None:
+            uses = self.facts.proof(Relation.of(scaled, "=", times(scale**degree, expression)))
+            if uses is not None:
                 return uses
         raise InputError(
             f"Scaling the unknowns changes {formula_text(expression)}, so their scale is not free."
@@ -122,6 +124,8 @@ class ProblemChain:
         solved = [deductions.solve(c.relation, slack.entry, self.facts) for c in bounding]
         if not solved or any(bound.sign != ">=" or bound.indices != slack.indices for bound, _ in solved):
             raise InputError(f"{slack.name} is no slack: every constraint on it must be a lower bound.")
+        if any(slack.symbol in symbols_in(*premise.sides) for premise in self.facts.premises):
+            raise InputError(f"{slack.name} is no slack while a premise restricts it. Make that a constraint.")
         slope = tidy(derivative(self.problem.objective, slack.entry))
         costs = self.facts.require(
             slope, ">" if self.problem.sense == "minimize" else "<", "Eliminating a slack"
@@ -217,6 +221,12 @@ class ProblemChain:
     def _without(self, unknown: Declaration, value: Expr, constraints: Iterable[Constraint]) -> Problem:
         unknowns = tuple(each for each in self.problem.unknowns if each != unknown)
         return replace(self._substituted(unknown.entry, value, constraints), unknowns=unknowns)
+
+    def _carrying(self, unknown: Expr, value: Expr) -> Self:
+        """Restate the premises, which narrow the problem, without an unknown that it no longer has."""
+        premises = (each.map(lambda side: substitute(side, {unknown: value})) for each in self.facts.premises)
+        self.facts = replace(self.facts, premises=tuple(premises))
+        return self
 
     def _then(self, problem: Problem, uses: Uses, default: str, reason: Reason, **about: Any) -> Self:
         longer = copy(self)

@@ -131,9 +131,9 @@ def _signed(factor: Expr) -> tuple[Expr, ...]:
 
 
 def _weight(factor: Expr) -> tuple[bool, ...]:
-    """Plain numbers come first, then labels, then brackets, products and sums, and last a vector."""
+    """Plain numbers come first, then labels, then brackets and sums, then divisors, and last a vector."""
     base = symbol_of(factor.base if isinstance(factor, Pow) else factor)
-    divides = isinstance(factor, Pow) and factor.exp.is_negative and not base.is_Atom
+    divides = isinstance(factor, Pow) and factor.exp.is_negative
     return is_vector(factor), bool(divides), not base.is_Atom, isinstance(base, Label)
 
 

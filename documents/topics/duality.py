@@ -43,7 +43,7 @@ def chapter() -> Section:
 
 
 def _min_max() -> Section:
-    derivation = hard_margin()
+    derivation, signed = hard_margin(), formula("alpha >= 0")
     return Section(
         say("duality.min-max-title"),
         [
@@ -52,9 +52,9 @@ def _min_max() -> Section:
             say("duality.lagrangian"),
             Display([formula("L(w, b, alpha) = {value}", value=derivation.lagrangian)]),
             say("duality.adversary"),
-            Display([formula("P_star = min_over(w, b, max_over(alpha, L(w, b, alpha)))")]),
+            Display([formula("P_star = min_over(w, b, max_over({signed}, L(w, b, alpha)))", signed=signed)]),
             say("duality.exchange"),
-            Display([formula("D_star = max_over(alpha, min_over(w, b, L(w, b, alpha)))")]),
+            Display([formula("D_star = max_over({signed}, min_over(w, b, L(w, b, alpha)))", signed=signed)]),
             say("duality.finite"),
         ],
     )

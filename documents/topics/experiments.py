@@ -77,13 +77,13 @@ def panels(
     painters: Sequence[tuple[Inline, Painter]],
     size: tuple[float, float] = (5.0, 3.4),
     shared: bool = True,
+    rows: int = 1,
 ) -> Figure:
     """Titled panels side by side, over one legend."""
 
     def draw(figure: matplotlib.figure.Figure, label: Labeller) -> None:
-        for axes, (title, paint) in zip(
-            figure.subplots(1, len(painters), squeeze=False)[0], painters, strict=True
-        ):
+        grid = figure.subplots(rows, len(painters) // rows, squeeze=False)
+        for axes, (title, paint) in zip(grid.flat, painters, strict=True):
             paint(axes, label)
             axes.set_title(label(title))
             if shared:
