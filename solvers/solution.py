@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from numpy.typing import NDArray
 from sympy import Expr
 
 from symsvm.derivations.derivation import Derivation
+from symsvm.derivations.numeric.program import Array
 
 if TYPE_CHECKING:
     from symsvm.derivations.kernels.catalogue import Kernel
     from symsvm.solvers.predictor import Predictor
+    from symsvm.solvers.verdicts import Verdict
 
 Status = Literal["optimal", "stationary", "infeasible", "unbounded", "uncertified"]
-Number = float | Expr
-Array = NDArray[Any]
+Number: TypeAlias = "float | Expr"
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,10 @@ class Witness:
 
 @dataclass(frozen=True)
 class ValidRange:
-    """The values of one parameter that give the primal a minimum, the other givens staying as they are."""
+    """The values of one parameter that give the primal a minimum, the other givens staying as they are.
+
+    An end that only the parameter's kind limits, such as 0 for a positive one, is None.
+    """
 
     parameter: str
     value: Number
@@ -94,6 +97,8 @@ class Solution:
     solver: str
     form: Literal["dual", "primal"]
     exact: bool
+    #: The floating-point back end's.
+    iterations: int = 0
     certificate: Certificate | None = None
     #: Each unknown and multiplier. A vector unknown is here only if its kernel is linear.
     values: Mapping[str, Any] = field(default_factory=dict)
@@ -107,7 +112,11 @@ class Solution:
     intervals: Mapping[str, Interval] = field(default_factory=dict)
     witness: Witness | None = None
     valid_ranges: tuple[ValidRange, ...] = ()
+    #: Whether a kernel is not known to be valid on these points, so that nothing can be called optimal.
+    is_indefinite: bool = False
     predictor: Predictor | None = None
+    #: The working, from which explanations are computed on demand.
+    verdict: Verdict | None = field(default=None, repr=False, compare=False)
 
     @property
     def primal_objective(self) -> Number | None:

@@ -1,0 +1,96 @@
+"""Inner products after a fit, when only the support vectors are kept."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.kernels.catalogue import Kernel
+from symsvm.derivations.kernels.gram import Gram
+from symsvm.derivations.numeric.arithmetic import Arithmetic, product
+from symsvm.derivations.numeric.frames import Frame, contract
+from symsvm.derivations.numeric.program import Array
+from symsvm.derivations.numeric.spaces import Expansion, RoundedGram, gram_of
+
+_BLOCK_ENTRIES = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Combination:
+    """Σ cᵢ φ(xᵢ). Under a precomputed kernel a point is its row number, in a column of its own."""
+
+    points: Array
+    coefficients: Array
+
+    @classmethod
+    def of(cls, expansion: Expansion, gram: Gram | RoundedGram) -> Combination:
+        used = (expansion.coefficients != 0).reshape(-1, gram.size).any(axis=0).nonzero()[0]
+        points = used[:, None].astype(float) if gram.kernel.name == "precomputed" else gram.points[used]
+        return cls(points, expansion.coefficients[..., used])
+
+
+@dataclass(frozen=True, eq=False)
+class Supports:
+    """The geometry of a kernel's space, in which a vector is an array of points or a `Combination`."""
+
+    kernel: Kernel
+    #: The squared lengths of the combinations, which no new point changes.
+    _squares: dict[str, Any] = field(default_factory=dict)
+
+    def inner(self, frame: Frame, left: str, right: str) -> Any:
+        return self._paired(frame.values[left], frame.values[right], frame.arithmetic, None)
+
+    def inner_size(self, frame: Frame, left: str, right: str) -> Any:
+        return self._paired(frame.values[left], frame.values[right], frame.arithmetic, abs)
+
+    def square(self, frame: Frame, name: str) -> Any:
+        vector = frame.values[name]
+        if self.kernel.name == "precomputed":
+            raise InputError("this decision function needs k(x, x), which a precomputed kernel does not give")
+        if not isinstance(vector, Combination):
+            diagonal = gram_of(self.kernel, vector.reshape(-1, vector.shape[-1]), frame.arithmetic).diagonal()
+            return diagonal.reshape(vector.shape[:-1])[()]
+        if name not in self._squares:
+            products = self._paired(vector, vector.points, frame.arithmetic, None)
+            self._squares[name] = (products * vector.coefficients).sum(axis=-1)
+        return self._squares[name]
+
+    def _paired(
+        self, left: Any, right: Any, arithmetic: Arithmetic, change: Callable[[Any], Any] | None
+    ) -> Any:
+        if isinstance(left, Combination):
+            if isinstance(right, Combination):
+                weights = change(left.coefficients) if change else left.coefficients
+                return contract(weights, self._paired(right, left.points, arithmetic, change))
+            own = left.coefficients.ndim - 1
+            return np.moveaxis(self._paired(right, left, arithmetic, change), range(-own, 0), range(own))[()]
+        rows = left.reshape(-1, left.shape[-1])
+        if not isinstance(right, Combination):
+            block = self._block(rows, right.reshape(-1, right.shape[-1]), arithmetic)
+            return (change(block) if change else block).reshape(left.shape[:-1] + right.shape[:-1])[()]
+        shape = left.shape[:-1] + right.coefficients.shape[:-1]
+        if not len(right.points):
+            return arithmetic.full(shape)[()]
+        weights = (
+            right.coefficients.reshape(-1, len(right.points)).T
+            if len(shape) >= left.ndim
+            else right.coefficients
+        )
+        if change is None and arithmetic.is_float and self.kernel.name != "precomputed":
+            return self.kernel.times(rows, right.points, weights).reshape(shape)[()]
+        pieces = np.array_split(rows, min(len(rows), 1 + len(rows) * len(right.points) // _BLOCK_ENTRIES))
+        blocks = (self._block(piece, right.points, arithmetic) for piece in pieces)
+        parts = [
+            product(change(block), change(weights)) if change else product(block, weights) for block in blocks
+        ]
+        return np.concatenate(parts).reshape(shape)[()]
+
+    def _block(self, left: Array, right: Array, arithmetic: Arithmetic) -> Array:
+        if self.kernel.name == "precomputed":
+            return left[:, right[:, 0].astype(int)]
+        gram = gram_of(self.kernel, right, arithmetic)
+        return gram.between(left, right) if isinstance(gram, RoundedGram) else self.kernel.block(left, right)

@@ -1,0 +1,87 @@
+"""The small linear programs that explanations pose, in either number type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Sparse
+from symsvm.solvers.pivoting import independent_columns, pivot
+
+#: Pivots of a Gram matrix with unit diagonal below this are rounding.
+_RANK_TOLERANCE = 1e-12
+_LARGEST_FACTORED = 6_000
+
+
+def lowest_vertex(program: Program) -> Array | None:
+    """A minimiser of a program with no Hessian, or None if it has none."""
+    if program.linear.dtype == object:
+        pivoted = pivot(program)
+        return pivoted.point if pivoted.status == "converged" else None
+    from scipy.optimize import linprog
+    from scipy.sparse import csr_array
+
+    rows, equal = program.rows, program.is_equality
+    matrix = csr_array((rows.values, (rows.rows, rows.columns)), shape=rows.shape)
+    result = linprog(
+        program.linear,
+        -matrix[~equal],
+        -program.targets[~equal],
+        matrix[equal],
+        program.targets[equal],
+        np.column_stack([program.lower, program.upper]),
+        method="highs-ds",
+        options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
+    )
+    return np.asarray(result.x) if result.status == 0 else None
+
+
+def rank(matrix: Array) -> int:
+    if matrix.dtype == object:
+        return len(independent_columns(matrix))
+    return int(np.linalg.matrix_rank(matrix)) if matrix.size else 0
+
+
+def flatness(program: Program, chosen: Array) -> Sparse:
+    """Rows that vanish at a direction in the chosen variables exactly when the Hessian does."""
+    if program.linear.dtype == object:
+        block = program.block(chosen, chosen)
+        return Sparse.of(block[independent_columns(block)])
+    rows = Sparse.stack([Sparse.empty(0, len(chosen)), *_flat_parts(program, chosen)])
+    largest = np.zeros(rows.shape[0])
+    np.maximum.at(largest, rows.rows, abs(rows.values))
+    return Sparse(rows.rows, rows.columns, rows.values / largest[rows.rows], rows.shape)
+
+
+def _flat_parts(program: Program, chosen: Array) -> Iterator[Sparse]:
+    for term in program.kernels:
+        yield _flat_kernel(term, chosen)
+    if program.diagonal is not None:
+        curved = np.flatnonzero(program.diagonal[chosen])
+        yield Sparse(np.arange(len(curved)), curved, np.ones(len(curved)), (len(curved), len(chosen)))
+    if program.factors is not None:
+        yield Sparse.of(program.factors[:, chosen])
+    if program.coupling is not None:
+        yield program.coupling.take_rows(chosen).take_columns(chosen)
+
+
+def _flat_kernel(term: KernelTerm, chosen: Array) -> Sparse:
+    """The components of the vector that a direction builds."""
+    spread = term.spread.take_columns(chosen)
+    used = np.unique(spread.rows)
+    spread, gram = spread.take_rows(used), term.gram
+    if gram.features is not None:
+        return Sparse.of((spread.T @ gram.features[used]).T)
+    if len(used) and gram.kernel.is_rational and len(used) <= _LARGEST_FACTORED:  # type: ignore[attr-defined]
+        from scipy.linalg.lapack import dpstrf
+
+        block = gram.block(used, used)
+        lengths = np.sqrt(np.maximum(abs(block.diagonal()), np.finfo(float).tiny))
+        factor, order, found, _ = dpstrf(block / lengths / lengths[:, None], tol=_RANK_TOLERANCE, lower=True)
+        if found < len(used):
+            features = np.tril(factor[:, :found])[np.argsort(order)] * lengths[:, None]
+            return Sparse.of((spread.T @ features).T)
+    # With independent features, only copies of one point can cancel.
+    _, copies = np.unique(gram.points[used], axis=0, return_inverse=True)  # type: ignore[attr-defined]
+    return Sparse(copies.ravel()[spread.rows], spread.columns, spread.values, spread.shape)

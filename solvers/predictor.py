@@ -1,0 +1,207 @@
+"""A fitted decision function, with only the numbers that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from sympy import Expr
+
+from symsvm.derivations.algebra.nodes import Vector
+from symsvm.derivations.algebra.written import symbols_in
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.kernels.catalogue import Kernel
+from symsvm.derivations.language.models import parse_model
+from symsvm.derivations.model import Model
+from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL, Arithmetic, elementwise, to_sympy
+from symsvm.derivations.numeric.bilinear import bilinear
+from symsvm.derivations.numeric.evaluate import Compiled, tabulated
+from symsvm.derivations.numeric.frames import Frame
+from symsvm.derivations.numeric.givens import Givens, read_value
+from symsvm.derivations.numeric.instances import Instance
+from symsvm.derivations.numeric.program import Array
+from symsvm.derivations.numeric.supports import Combination, Supports
+from symsvm.derivations.numeric.translations import NEW, at_new_points, new_name
+from symsvm.derivations.statements import Declaration
+from symsvm.solvers.centring import Move
+from symsvm.solvers.certificate import TOLERANCE
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A model's decision function, compiled."""
+
+    model: Model
+    expression: Expr
+    new: tuple[Declaration, ...]
+    #: The givens, unknowns and sizes that it mentions.
+    names: tuple[str, ...]
+    value: Compiled
+    size: Compiled
+
+
+@lru_cache(maxsize=256)
+def rule_of(model_text: str) -> Rule:
+    model = parse_model(model_text)
+    if model.decision is None:
+        raise InputError("the model has no `decision` line, so it predicts nothing")
+    expression = bilinear(at_new_points(model.decision, model.givens))
+    symbols = symbols_in(expression)
+    new = tuple(given for given in model.givens if Vector(new_name(given.name)) in symbols)
+    names = [symbol.name for symbol in symbols if not symbol.name.startswith("#")]
+    names += [index.size.name for index in model.indices if index.size.is_Symbol]
+    value, size = (tabulated(expression, (NEW,), is_size) for is_size in (False, True))
+    return Rule(model, expression, new, tuple(dict.fromkeys(names)), value, size)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """Its numbers are floats, or rationals if floats could not certify the fit or exact mode was asked for."""
+
+    model_text: str
+    kernels: tuple[Kernel, ...]
+    #: By name. A vector under a kernel that is not linear is a `Combination`.
+    values: Mapping[str, Any]
+    #: The number of components of each new point.
+    dimensions: Mapping[str, int]
+    arithmetic: Arithmetic = FLOATING
+    #: What to take from each new point first, because the fit was made on centred data.
+    origins: Mapping[str, Array] = field(default_factory=dict)
+    is_exact: bool = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: self.__dict__[name] for name in self.__dataclass_fields__}
+
+    @property
+    def rule(self) -> Rule:
+        return rule_of(self.model_text)
+
+    @property
+    def fitted(self) -> Frame:
+        """The values, in the number type that users see."""
+        return self._precise if self.is_exact else self._rounded
+
+    @property
+    def features(self) -> int:
+        return next(iter(self.dimensions.values()), 0)
+
+    def decision(self, points: object, exact: bool = False) -> Array:
+        """The function at each row. With several new vectors, `points` maps their names to their rows."""
+        rule, new = self.rule, self._read(points)
+        if exact:
+            if not self.is_exact:
+                raise InputError("this fit was not solved in exact mode, so it has no exact decisions")
+            return elementwise(to_sympy, self._precisely(new, slice(None)))
+        centred = {
+            name: rows - self.origins[name] if name in self.origins else rows
+            for name, rows in new.floats.items()
+        }
+        frame = self._at(self._rounded, centred, new.sizes[NEW.size.name])
+        with np.errstate(all="ignore"):
+            decisions = np.asarray(rule.value(frame), float)
+            if not self.arithmetic.is_float:
+                # The fit needed more than floats, so its decision function may too.
+                doubtful = np.flatnonzero(
+                    ~(FLOATING.roundoff * rule.size(frame) <= TOLERANCE * abs(decisions))
+                )
+                if len(doubtful):
+                    decisions[doubtful] = self._precisely(new, doubtful).astype(float)
+        return decisions
+
+    def formula(self) -> Expr:
+        """The function of x1, x2, …, multiplied out where the kernel is a polynomial."""
+        from symsvm.solvers.written_out import decision_formula
+
+        return decision_formula(self)
+
+    def to_json(self) -> dict[str, Any]:
+        from symsvm.solvers.predictor_json import to_json
+
+        return to_json(self)
+
+    @staticmethod
+    def from_json(saved: object) -> Predictor:
+        from symsvm.solvers.predictor_json import from_json
+
+        return from_json(saved)
+
+    def _read(self, points: object) -> Givens:
+        new = self.rule.new
+        names = list(self.dimensions)
+        named = points if isinstance(points, Mapping) else dict(zip(names, [points], strict=False))
+        if set(named) != set(names):
+            raise InputError(f"the decision function takes new values of {' and '.join(names)}, by name")
+        written, floats = {}, {}
+        sizes: dict[str, tuple[int, str]] = {}
+        for given in new:
+            name, dimension, value = given.name, self.dimensions[given.name], named[given.name]
+            if dimension > 1 and not hasattr(value, "toarray") and np.ndim(np.asarray(value, object)) == 1:
+                value = [value] if len(value) == dimension else value
+            written[name], floats[name] = read_value(replace(given, indices=(NEW,)), value, sizes)
+            if floats[name].shape[1] != dimension:
+                raise InputError(
+                    f"the fit takes {dimension} features, but `{name}` has {floats[name].shape[1]}"
+                )
+        count = sizes[NEW.size.name][0] if new else len(named[names[0]]) if names else 1
+        return Givens(written, floats, {NEW.size.name: count})
+
+    def _precisely(self, new: Givens, rows: Any) -> Array:
+        chosen = Givens(
+            *({name: each[rows] for name, each in kind.items()} for kind in (new.written, new.floats)), {}
+        )  # type: ignore[call-arg]
+        points = {name: chosen.rational(name) for name in new.floats}
+        count = len(np.arange(new.sizes[NEW.size.name])[rows])
+        return np.asarray(self.rule.value(self._at(self._precise, points, count)))
+
+    def _at(self, fitted: Frame, points: Mapping[str, Array], count: int) -> Frame:
+        return fitted.extended(
+            {NEW.size.name: count, **{new_name(name): rows for name, rows in points.items()}}
+        )
+
+    @cached_property
+    def _rounded(self) -> Frame:
+        return self._frame({name: _rounded(value) for name, value in self.values.items()}, FLOATING)
+
+    @cached_property
+    def _precise(self) -> Frame:
+        return self._frame(dict(self.values), self.arithmetic)
+
+    def _frame(self, values: dict[str, Any], arithmetic: Arithmetic) -> Frame:
+        geometries = {}
+        for space, kernel in zip(self.rule.model.spaces, self.kernels, strict=True):
+            if not kernel.is_linear:
+                names = [vector.name for vector in (*space.givens, *space.unknowns)]
+                geometries |= dict.fromkeys([*names, *map(new_name, names)], Supports(kernel))
+        return Frame(values, arithmetic, geometries)
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, Combination):
+        return Combination(_rounded(value.points), _rounded(value.coefficients))
+    return value if isinstance(value, int) else np.asarray(value, float)[()]
+
+
+def predictor_of(
+    instance: Instance, frame: Frame, moves: tuple[Move, ...], is_exact: bool
+) -> Predictor | None:
+    """The decision function of the solution in `frame`, whose vectors `moves` has centred."""
+    model = instance.derivation.model
+    if model.decision is None:
+        return None
+    rule, values = rule_of(model.text), {}
+    for name in rule.names:
+        values[name] = frame.values[name]
+        if hasattr(values[name], "coefficients"):
+            values[name] = Combination.of(values[name], frame.geometries[name].gram)  # type: ignore[attr-defined]
+    return Predictor(
+        model_text=model.text,
+        kernels=instance.kernels,
+        values=values,
+        dimensions={given.name: frame.values[given.name].shape[-1] for given in rule.new},
+        arithmetic=RATIONAL if is_exact else frame.arithmetic,
+        origins={given.name: move.origin for move in moves for given in move.givens if given in rule.new},
+        is_exact=is_exact,
+    )

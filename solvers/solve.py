@@ -1,0 +1,115 @@
+"""From a derivation and numbers to a certified solution, or to the reason that there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from time import monotonic
+
+import numpy as np
+
+from symsvm.derivations.derivation import Derivation
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL, Irrational
+from symsvm.derivations.numeric.dual import Dual, lower_dual
+from symsvm.derivations.numeric.functions import require_form
+from symsvm.derivations.numeric.givens import bind
+from symsvm.derivations.numeric.instances import instantiate
+from symsvm.derivations.numeric.spaces import KernelChoice, choose_kernels
+from symsvm.solvers.backends import HAND_SIZED
+from symsvm.solvers.centring import centre
+from symsvm.solvers.certificate import TOLERANCE
+from symsvm.solvers.definiteness import require_meaningful
+from symsvm.solvers.escalation import Finding, find_obstacle, solve_precisely
+from symsvm.solvers.guesses import Guess, guesses
+from symsvm.solvers.reporting import Reporter
+from symsvm.solvers.solution import Solution
+from symsvm.solvers.tasks import Task
+from symsvm.solvers.verdicts import Verdict, examine, sharpen
+
+MAX_EXACT_VARIABLES = 5_000
+#: How long precise arithmetic may take when nobody asked for it.
+ESCALATION_SECONDS = 60
+#: Up to this size, a certified point whose w is only roughly determined is solved again precisely.
+_MEDIUM_SIZED, _ROUGHLY = 400, 1e-4
+
+
+def solve(
+    derivation: Derivation,
+    givens: Mapping[str, object],
+    kernels: KernelChoice = None,
+    *,
+    exact: bool = False,
+    solver: str = "auto",
+    form: str = "dual",
+) -> Solution:
+    """Solve a model on data. Only bad input raises: every other ending is a `status`."""
+    require_form(form)
+    bound = bind(derivation.model, givens)
+    task = Task(derivation, bound, choose_kernels(derivation.model, kernels, bound.floats), exact)
+    require_meaningful(derivation, task.kernels)
+    # Overflow shows up in the certificate, which no NaN passes.
+    with np.errstate(all="ignore"):
+        values, moves = centre(derivation, bound, task.kernels)
+        dual = lower_dual(instantiate(derivation, task.kernels, values, FLOATING))
+        _require_solvable(task, dual)
+        guess, finding = _search(task, dual, form, solver)
+        return Reporter(task, dual, moves, guess, form).solution(finding)
+
+
+def _require_solvable(task: Task, dual: Dual) -> None:
+    if not np.isfinite(dual.program.linear.sum() + dual.program.constant + dual.program.targets.sum()):
+        raise InputError("the model is undefined at these givens: it divides by zero, or a function fails")
+    if not task.exact:
+        return
+    for kernel in task.kernels:
+        if not kernel.is_rational:
+            what = "a Python function as kernel" if kernel.function else f"the kernel {kernel.text}"
+            raise Irrational(f"{what} has irrational values, so exact mode does not apply. Solve without it")
+    if dual.program.size > MAX_EXACT_VARIABLES:
+        raise InputError(
+            f"exact mode takes at most {MAX_EXACT_VARIABLES:,} multipliers, and this problem has "
+            f"{dual.program.size:,}. Solve without it: the result is still certified"
+        )
+    task.dual(RATIONAL)
+
+
+def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Finding]:
+    """Try each back end in floats, and go on in precise arithmetic where they leave a doubt."""
+    best: tuple[Guess, Verdict] | None = None
+    is_explored = False
+    for guess in guesses(dual, form, solver):
+        verdict = examine(dual, guess.candidate)
+        if not (verdict.holds or guess.is_doubtful or task.exact) and dual.program.size > HAND_SIZED:
+            verdict = sharpen(verdict)
+        if best is None or verdict.assessment.worst < best[1].assessment.worst:
+            best = guess, verdict
+        if verdict.holds:
+            break
+        if guess.is_doubtful and not is_explored:
+            is_explored = True
+            if obstacle := find_obstacle(task, dual, guess.candidate.point, _deadline(task)):
+                return guess, obstacle
+    assert best is not None
+    guess, verdict = best
+    if not task.exact and _is_settled(verdict):
+        return guess, verdict
+    deadline = _deadline(task)
+    if not (verdict.holds or is_explored) and (
+        obstacle := find_obstacle(task, dual, guess.candidate.point, deadline)
+    ):
+        return guess, obstacle
+    return guess, solve_precisely(task, verdict, deadline) or verdict
+
+
+def _is_settled(verdict: Verdict) -> bool:
+    """Whether the answer is certified, and as sharp as is cheap to have."""
+    assessment, size = verdict.assessment, verdict.dual.program.size
+    if size <= HAND_SIZED:
+        return verdict.holds and assessment.blur <= TOLERANCE
+    return verdict.holds and (
+        size > _MEDIUM_SIZED or assessment.blur <= _ROUGHLY or bool(assessment.vanishing)
+    )
+
+
+def _deadline(task: Task) -> float:
+    return np.inf if task.exact else monotonic() + ESCALATION_SECONDS
