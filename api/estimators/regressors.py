@@ -1,0 +1,87 @@
+"""`SVR` and `NuSVR`."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import RegressorMixin
+
+from symsvm.estimators.machines import KernelMachine, positive
+from symsvm.rules import Array
+
+
+class Regressor(RegressorMixin, KernelMachine):
+    C: float
+
+    @abstractmethod
+    def _problem(self) -> tuple[str, dict[str, float]]:
+        """The model's name and its parameters."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit, with each sample counted as often as its weight."""
+        model, parameters = self._problem()
+        sample, targets = self._sample(X, y, sample_weight, y_numeric=True)
+        givens = {"t": targets.astype(np.float64), **parameters}
+        self._keep_one(sample, self._solve(model, sample, np.arange(len(targets)), givens))
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return self._decisions(X)[:, 0]
+
+
+class SVR(Regressor):
+    """Regression in a tube, with the parameters and attributes of `sklearn.svm.SVR`.
+
+    With `C=inf`, every sample must lie in the tube.
+    """
+
+    epsilon: float
+
+    def __init__(
+        self,
+        *,
+        kernel: Any = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool = False,
+        max_iter: int = -1,
+    ) -> None:
+        self._store(locals())
+
+    def _problem(self) -> tuple[str, dict[str, float]]:
+        parameters = {"C": positive(self.C, "C"), "epsilon": positive(self.epsilon, "epsilon", or_zero=True)}
+        return "weighted-svr" if np.inf > self.C else "hard-svr", parameters
+
+
+class NuSVR(Regressor):
+    """Regression that finds its own tube, with the parameters and attributes of `sklearn.svm.NuSVR`."""
+
+    nu: float
+
+    def __init__(
+        self,
+        *,
+        nu: float = 0.5,
+        C: float = 1.0,
+        kernel: Any = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        shrinking: bool = True,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        verbose: bool = False,
+        max_iter: int = -1,
+    ) -> None:
+        self._store(locals())
+
+    def _problem(self) -> tuple[str, dict[str, float]]:
+        return "weighted-nu-svr", {"C": positive(self.C, "C"), "nu": positive(self.nu, "nu", most=1)}

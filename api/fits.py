@@ -1,0 +1,322 @@
+"""The results of `symsvm.solve`."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from symsvm.data.labels import Labels
+from symsvm.derivations.errors import InputError
+from symsvm.files import PathLike, write_file
+from symsvm.json_values import plain
+from symsvm.rules import Array, DecisionRule, Machine, new_vectors, settled, task_of
+from symsvm.solvers.multiclass import Multiclass, Split
+from symsvm.solvers.solution import Solution, Status
+from symsvm.training import Training
+from symsvm.writing import Documented
+
+if TYPE_CHECKING:
+    from symsvm.documents.content import Document, Figure
+    from symsvm.documents.figures.solutions import Names
+
+#: From the worst to the best. Several machines have the status of the worst.
+STATUSES: tuple[Status, ...] = ("infeasible", "unbounded", "uncertified", "stationary", "optimal")
+
+
+def worst_status(solutions: Iterable[Solution]) -> Status:
+    return min((solution.status for solution in solutions), key=STATUSES.index)
+
+
+class Trained(Documented):
+    """What a fit can do, whether it has one machine or several."""
+
+    training: Training
+
+    @property
+    @abstractmethod
+    def solutions(self) -> tuple[Solution, ...]: ...
+
+    @property
+    def rows(self) -> int:
+        return self.solutions[0].rows if self.training.labels is None else len(self.training.labels.codes)
+
+    @property
+    def features(self) -> int:
+        return self.solutions[0].features
+
+    @property
+    @abstractmethod
+    def decisions(self) -> Array | None:
+        """The decision at each training row."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """What `symsvm solve --json` prints."""
+
+    @abstractmethod
+    def figure(self) -> Figure: ...
+
+    @property
+    def status(self) -> Status:
+        return worst_status(self.solutions)
+
+    @property
+    def classes(self) -> Array | None:
+        """The labels in sort order. Of two, the later is +1."""
+        return None if self.training.labels is None else self.training.labels.classes
+
+    @property
+    def can_predict(self) -> bool:
+        return all(solution.predictor and solution.predictor.dimensions for solution in self.solutions)
+
+    @cached_property
+    def rule(self) -> DecisionRule:
+        """The part of the fit that predicts."""
+        model, first = self.training.model, self.solutions[0]
+        if not self.can_predict:
+            cause = (
+                f"its status is {self.status}"
+                if new_vectors(model)
+                else "its model has no `decision` at a new point"
+            )
+            raise InputError(f"this fit cannot predict, because {cause}.")
+        inputs = new_vectors(model)
+        scalars = (given.name for given in model.givens if not given.indices and given.kind != "vector")
+        return DecisionRule(
+            model_name=model.name,
+            model_text=model.text,
+            kernels=tuple("callable" if kernel.function else kernel.text for kernel in first.kernels),
+            parameters={name: str(first.givens[name]) for name in scalars},
+            task=task_of(model),
+            exact=first.exact,
+            inputs=inputs,
+            layout=self.training.layout.keeping(inputs),
+            machines=self._machines(),
+            classes=self.classes,
+            scheme=self.multiclass.scheme if isinstance(self, MulticlassFit) else "ovo",
+            scaling=self.training.scaling,
+        )
+
+    @abstractmethod
+    def _machines(self) -> tuple[Machine, ...]: ...
+
+    def decision(self, points: Any) -> Array:
+        """The decision function at new points, given in the units of the training data."""
+        return self.rule.decision(points)
+
+    def predict(self, points: Any) -> Array:
+        """The class or fitted value of new points."""
+        return self.rule.predict(points)
+
+    @property
+    def predicted(self) -> Array | None:
+        """The class or fitted value of each training row."""
+        return None if self.decisions is None or not self.can_predict else self.rule.outcomes(self.decisions)
+
+    def save(self, path: PathLike, **style: Any) -> Path:
+        """Write the fit for `symsvm.load` (.json), or the worked solution (.tex, .pdf, .html, .md)."""
+        if Path(path).suffix.lower() != ".json":
+            return super().save(path, **style)
+        from symsvm.saved_fits import saved_text
+
+        write_file(path, saved_text(self.rule))
+        return Path(path)
+
+    def summary(self) -> str:
+        """What `symsvm solve` prints."""
+        from symsvm.summaries import summary
+
+        return summary(self)
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.training.model.name}: {self.status}>"
+
+    @property
+    def _names(self) -> Names:
+        from symsvm.documents.figures.solutions import Names
+
+        training = self.training
+        return Names(
+            features=training.feature_names,
+            classes=training.labels.names if training.labels else (),
+            target=(training.table and training.table.target_name) or "",
+            standardised=training.scaling is not None,
+        )
+
+    def _data_json(self) -> dict[str, Any]:
+        labels, table, scaling = self.training.labels, self.training.table, self.training.scaling
+        found: dict[str, Any] = {"model": self.training.model.name}
+        if labels is not None:
+            found["classes"] = labels.to_json(np.arange(len(labels.classes)))
+        if self.decisions is not None and self.can_predict:
+            found["predicted"] = self.rule.outcomes_json(self.decisions)
+        if scaling is not None:
+            found["scaling"] = {"mean": scaling.mean, "scale": scaling.scale}
+        if table is not None:
+            found |= {
+                "feature_names": table.feature_names,
+                "target": table.target_name,
+                "dropped": table.dropped,
+            }
+        return found
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Trained):
+    """A solved model. It also has the fields of its `solution`: `values`, `gap`, `margin`, `support`…"""
+
+    solution: Solution
+    training: Training
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "solution":
+            raise AttributeError(name)
+        return getattr(self.solution, name)
+
+    def __dir__(self) -> list[str]:
+        return sorted(
+            {*super().__dir__(), *(name for name in dir(self.solution) if not name.startswith("_"))}
+        )
+
+    @property
+    def solutions(self) -> tuple[Solution, ...]:
+        return (self.solution,)
+
+    def _machines(self) -> tuple[Machine, ...]:
+        return (Machine.of(self.solution, task_of(self.training.model)),)
+
+    @cached_property
+    def decisions(self) -> Array | None:
+        decisions = self.solution.decisions
+        return (
+            decisions
+            if decisions is None or not self.can_predict
+            else settled(decisions, self.rule.machines[0].zero)
+        )
+
+    def document(self) -> Document:
+        from symsvm.documents.solution import solution_document
+
+        return solution_document(self.solution, self._source)
+
+    def figure(self) -> Figure:
+        from symsvm.documents.figures.solutions import solution_figure
+
+        return solution_figure(self.solution, self._names)
+
+    def to_json(self) -> dict[str, Any]:
+        solution = self.solution
+        keys = ("status", "solver", "rows", "features", "primal_objective", "dual_objective", "gap", "values")
+        found = {key: getattr(solution, key) for key in (*keys, "margin", "width", "support")}
+        found |= {"decision": self.decisions, "predicted": None}
+        found["intervals"] = {name: [each.low, each.high] for name, each in solution.intervals.items()}
+        if solution.witness is not None:
+            witness = solution.witness
+            found |= {
+                "witness": witness.weights,
+                "witness_rows": witness.rows,
+                "witness_point": witness.point,
+            }
+        if solution.valid_ranges:
+            ranges = solution.valid_ranges
+            found["valid_ranges"] = {
+                each.parameter: [each.interval.low, each.interval.high] for each in ranges
+            }
+        found["kernels"] = ["callable" if kernel.function else kernel.text for kernel in solution.kernels]
+        return dict(plain(found | self._data_json()))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MulticlassFit(Trained):
+    """One binary fit for each pair of classes, or for each class against the rest."""
+
+    multiclass: Multiclass[Solution]
+    training: Training
+
+    @property
+    def solutions(self) -> tuple[Solution, ...]:
+        return self.multiclass.machines
+
+    @property
+    def support(self) -> tuple[int, ...]:
+        """The rows that are support vectors of some machine."""
+        pairs = zip(self.multiclass.splits, self.solutions, strict=True)
+        return tuple(sorted({int(split.rows[row]) for split, solution in pairs for row in solution.support}))
+
+    @cached_property
+    def machines(self) -> tuple[Fit, ...]:
+        """Each binary fit. Its rows count from 0 among `multiclass.splits[k].rows`."""
+        return tuple(map(self._binary, self.multiclass.splits, self.solutions))
+
+    def _binary(self, split: Split, solution: Solution) -> Fit:
+        classes, table = self._labels.classes, self.training.table
+        positive = classes[split.positive]
+        pair = [f"not {positive}" if split.negative is None else classes[split.negative], positive]
+        labels = Labels(
+            np.array(pair, object if split.negative is None else classes.dtype), (split.signs + 1) // 2
+        )
+        part = table and replace(table, sheet=table.sheet.take(split.rows.tolist()), dropped=())
+        return Fit(solution, replace(self.training, givens=solution.givens, labels=labels, table=part))
+
+    @property
+    def _labels(self) -> Labels:
+        assert self.training.labels is not None
+        return self.training.labels
+
+    def _machines(self) -> tuple[Machine, ...]:
+        is_precomputed = any(kernel.name == "precomputed" for kernel in self.solutions[0].kernels)
+        return tuple(
+            Machine.of(solution, "classification", split.rows if is_precomputed else None)
+            for split, solution in zip(self.multiclass.splits, self.solutions, strict=True)
+        )
+
+    @cached_property
+    def decisions(self) -> Array | None:
+        """One column for each machine."""
+        if not self.can_predict:
+            return None
+        points: Mapping[str, Any] = {name: self.training.givens[name] for name in self.rule.inputs}
+        return replace(self.rule, scaling=None).decision(points)
+
+    def document(self) -> Document:
+        from symsvm.documents.solution import multiclass_document
+
+        return multiclass_document(self.multiclass, self.figure(), self._names)
+
+    def figure(self) -> Figure:
+        from symsvm.documents.figures.solutions import multiclass_figure
+
+        if not self.can_predict:
+            return next(machine for machine in self.machines if not machine.can_predict).figure()
+        rule = replace(self.rule, scaling=None)
+        points = np.reshape(self.training.givens[rule.inputs[0]], (self.rows, -1))
+        return multiclass_figure(
+            points, self._labels.codes, lambda new: rule.codes(rule.decision(new)), self._names
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        found: dict[str, Any] = {
+            "status": self.status,
+            "rows": self.rows,
+            "features": self.features,
+            "predicted": None,
+        }
+        found |= {"multiclass": self.multiclass.scheme, "support": self.support} | self._data_json()
+        machines = [machine.to_json() for machine in self.machines]
+        for machine, split in zip(machines, self.multiclass.splits, strict=True):
+            machine["data_rows"] = split.rows.tolist()
+            machine |= {
+                key: split.rows[machine[key]].tolist()
+                for key in ("support", "witness_rows")
+                if key in machine
+            }
+        return {**plain(found), "machines": machines}

@@ -1,0 +1,134 @@
+"""`symsvm.predict`: apply a fit to new data, and score it where the truth is there."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from symsvm.data.arrays import column_names
+from symsvm.data.cells import counted, is_number, listed, quoted
+from symsvm.data.labels import identity
+from symsvm.data.tables import Table
+from symsvm.derivations.errors import InputError, Place
+from symsvm.files import PathLike, require_writable, write_file
+from symsvm.json_values import plain
+from symsvm.rules import Array, DecisionRule
+from symsvm.saved_fits import load
+from symsvm.solvers.multiclass import pairs
+
+if TYPE_CHECKING:
+    from symsvm.fits import Trained
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction:
+    """Predictions for some rows. `scores` is empty unless the data has the target."""
+
+    rule: DecisionRule
+    decision: Array
+    scores: dict[str, Any]
+    table: Table | None = None
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Prediction of {counted(len(self.decision), 'row')}>"
+
+    @property
+    def predicted(self) -> Array:
+        return self.rule.outcomes(self.decision)
+
+    def to_json(self) -> dict[str, Any]:
+        found = {"rows": len(self.decision), "predicted": self.rule.outcomes_json(self.decision)}
+        dropped = {"dropped": self.table.dropped} if self.table else {}
+        return dict(plain(found | {"decision": self.decision} | self.scores | dropped))
+
+    def cells(self, spell: Callable[[Any], str] = str) -> list[list[str]]:
+        """A header, then for each row its number in the data, its prediction and its decisions."""
+        names = [str(each) for each in (() if self.rule.classes is None else self.rule.classes)]
+        header = [] if self.rule.task == "regression" else ["decision"]
+        if self.decision.ndim == 2:
+            machines = pairs(len(names), self.rule.scheme)
+            header = [
+                f"{names[later]} vs {'rest' if other is None else names[other]}" for other, later in machines
+            ]
+        dropped = self.table.dropped if self.table else ()
+        numbers = np.delete(np.arange(len(self.decision) + len(dropped)), dropped)
+        columns = [numbers, self.predicted, *self.decision.reshape(len(numbers), -1).T[: len(header)]]
+        rows = zip(*(map(spell, column.tolist()) for column in columns), strict=True)
+        return [["row", "predicted", *header], *map(list, rows)]
+
+    def spreadsheet(self, path: PathLike) -> str:
+        """The text of a .csv or .tsv file."""
+        header, *rows = self.cells()
+        labels = {label: _inert(label) for label in {row[1] for row in rows}}
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=_delimiter(path), lineterminator="\n")
+        writer.writerow(map(_inert, header))
+        writer.writerows([row[0], labels[row[1]], *row[2:]] for row in rows)
+        return text.getvalue()
+
+    def save(self, path: PathLike) -> Path:
+        write_file(path, self.spreadsheet(path))
+        return Path(path)
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number(text) else text
+
+
+def _delimiter(path: PathLike) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".tsv"):
+        raise InputError("predictions go in a .csv or .tsv file. Change the suffix.", Place(os.fspath(path)))
+    return "," if suffix == ".csv" else "\t"
+
+
+def require_spreadsheet_path(path: PathLike) -> None:
+    _delimiter(path)
+    require_writable(path)
+
+
+def predict(fit: Trained | DecisionRule | PathLike, data: Any, **options: Any) -> Prediction:
+    """Apply a fit, or the file that one was saved in, to `data`.
+
+    The columns of a file or a data frame are matched by name, and `options` are those of `read_data`.
+    An array or a list holds the features alone, in order.
+    """
+    rule = load(fit) if isinstance(fit, str | os.PathLike) else getattr(fit, "rule", fit)
+    if not isinstance(rule, DecisionRule):
+        raise InputError(f"a fit is the result of solve or load, or a path, not {type(fit).__name__}.")
+    if not (isinstance(data, Table | str | os.PathLike) or column_names(data) or options):
+        return Prediction(rule, rule.decision(data), {})
+    return predict_table(rule, rule.table(data, **options))
+
+
+def predict_table(rule: DecisionRule, table: Table) -> Prediction:
+    """Predict a table whose columns already match the fit's."""
+    decision = rule.decide(rule.table_inputs(table))
+    if table.roles.target is None or rule.task == "novelty":
+        return Prediction(rule, decision, {}, table)
+    if rule.classes is None:
+        return Prediction(rule, decision, errors(decision, table.targets), table)
+    known = {identity(label): code for code, label in enumerate(rule.classes)}
+    codes = np.array([known.get(identity(label), -1) for label in table.labels.classes])
+    unseen = [quoted(label) for label in table.labels.classes[codes < 0]]
+    notes = (f"The fit has no class {listed(unseen)}, so those rows count as wrong.",) * bool(unseen)
+    return Prediction(rule, decision, accuracy(rule.codes(decision), codes[table.labels.codes]), table, notes)
+
+
+def accuracy(predicted: Array, truth: Array) -> dict[str, Any]:
+    correct = int((predicted == truth).sum())
+    return {"accuracy": correct / len(truth), "correct": correct}
+
+
+def errors(fitted: Array, truth: Array) -> dict[str, Any]:
+    residuals = fitted.astype(float) - truth.astype(float)
+    return {"rmse": float(np.sqrt(np.mean(residuals**2))), "mae": float(np.mean(np.abs(residuals)))}

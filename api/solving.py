@@ -1,0 +1,100 @@
+"""`symsvm.solve`: a model and its data in, a certified fit out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+from symsvm.data.labels import Labels
+from symsvm.data.tables import Table
+from symsvm.derivations.duality.dualize import derive_model
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.language.models import load_model
+from symsvm.derivations.model import Model
+from symsvm.derivations.numeric.givens import bind
+from symsvm.derivations.numeric.spaces import KernelChoice, choose_kernels
+from symsvm.fits import Fit, MulticlassFit
+from symsvm.rules import new_vectors
+from symsvm.solvers import solve as solvers
+from symsvm.solvers.multiclass import Scheme, Split, solve_multiclass
+from symsvm.solvers.outcome import Solver
+from symsvm.solvers.solution import Solution
+from symsvm.training import Training, gather, restricted
+
+
+def solve(
+    model: Model | str | os.PathLike[str] = "soft-margin",
+    data: Any = None,
+    *,
+    kernel: KernelChoice = None,
+    exact: bool = False,
+    solver: Solver = "auto",
+    form: str = "dual",
+    multiclass: Scheme = "ovo",
+    standardize: bool = False,
+    given: Mapping[str, Any] | None = None,
+    **givens: Any,
+) -> Fit | MulticlassFit:
+    """Solve a model, and certify the answer.
+
+    Pass each given by its name in the model, as in `solve("soft-margin", x=X, y=y, C=10)`, or in `given` if
+    Python or this function reserves the name. `data` supplies the features and the target instead: a path, a
+    built-in name, a data frame or the result of `read_data`. `kernel` is the first space's kernel, or a
+    mapping from vectors' names. A problem with no solution is no error: see the fit's `status`.
+    """
+    _require_choice("solver", solver, get_args(Solver))
+    _require_choice("form", form, ("dual", "primal"))
+    _require_choice("multiclass", multiclass, get_args(Scheme))
+    for name in givens.keys() & (given or {}).keys():
+        raise InputError(f"`{name}` is passed by name and in `given` too. Keep one.")
+    values = {name: value for name, value in {**(given or {}), **givens}.items() if value is not None}
+    derivation = derive_model(load_model(getattr(model, "model", model)))
+    training = gather(derivation, _table(data, derivation.model, values), values, exact, standardize)
+    solve_givens = partial(solvers.solve, derivation, exact=exact, solver=solver, form=form)
+    if training.labels is None or len(training.labels.classes) <= 2:
+        return Fit(solve_givens(training.givens, kernel), training)
+    return _solve_classes(training, training.labels, kernel, multiclass, solve_givens)
+
+
+def _require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} is one of {', '.join(choices)}, not {value!r}.")
+
+
+def _table(data: Any, model: Model, values: Mapping[str, Any]) -> Table | None:
+    if data is None or isinstance(data, Table):
+        return data
+    from symsvm.datasets import read_data
+
+    return read_data(data, has_target=model.target is not None and model.target.name not in values)
+
+
+def _solve_classes(
+    training: Training,
+    labels: Labels,
+    choice: KernelChoice,
+    scheme: Scheme,
+    solve_givens: partial[Solution],
+) -> MulticlassFit:
+    model, target = training.model, training.model.target
+    assert target is not None
+    if not new_vectors(model):
+        raise InputError(
+            f"with {len(labels.classes)} classes, the model {model.name} needs a `decision` line."
+        )
+    # Checked once on all rows, so that a width taken from the data is the same in every machine.
+    checked = bind(model, training.givens)
+    givens, kernels = checked.written, choose_kernels(model, choice, checked.floats)
+
+    def solve_split(split: Split) -> Solution:
+        part = restricted(model, givens, split.rows, len(labels.codes)) | {target.name: split.signs}
+        for space, kernel in zip(model.spaces, kernels, strict=True):
+            if kernel.name == "precomputed":
+                part |= {each.name: part[each.name][:, split.rows] for each in space.givens}
+        return solve_givens(part, kernels)
+
+    machines = solve_multiclass(labels.codes, len(labels.classes), scheme, solve_split)
+    return MulticlassFit(machines, replace(training, givens=givens))
