@@ -2,7 +2,26 @@
 
 from fractions import Fraction
 
-from sympy import Abs, E, Expr, Integer, Max, Min, Pow, S, exp, factorint, log
+from sympy import (
+    Abs,
+    E,
+    Expr,
+    Integer,
+    Max,
+    Min,
+    Pow,
+    S,
+    asin,
+    atan,
+    cos,
+    cosh,
+    exp,
+    factorint,
+    log,
+    sin,
+    sinh,
+    tanh,
+)
 
 from symsvm.derivations.algebra.atoms import is_label, is_nonnegative_atom, is_positive_atom, sort_key
 from symsvm.derivations.algebra.calculus import differentiate
@@ -23,6 +42,8 @@ from symsvm.derivations.errors import InputError
 
 MAX_EXPONENT = 1000
 MAX_DIGITS = 4000
+_ODD = (tanh, sinh, sin, asin, atan)
+_EVEN = (cosh, cos)
 
 
 def function_form(expression: Expr) -> Normal:
@@ -43,6 +64,14 @@ def function_form(expression: Expr) -> Normal:
         return _logarithm(normal_form(expression.args[0]))
     if expression in (S.NaN, S.Infinity, S.NegativeInfinity, S.ComplexInfinity):
         raise InputError("an infinite or undefined value has no place in algebra.")
+    if isinstance(expression, _ODD + _EVEN):
+        argument = normal_form(expression.args[0])
+        if not argument.terms:
+            return ONE if isinstance(expression, _EVEN) else ZERO
+        # The last term in the canonical order is an inner product if there is one: tanh(⟨x, z⟩ - θ).
+        sign = 1 if argument.terms[max(argument.terms, key=monomial_key)] > 0 else -1
+        value = atom(expression.func(argument.scaled(sign).expression(), evaluate=False))
+        return value.scaled(sign) if isinstance(expression, _ODD) else value
     return atom(rebuild(expression, lambda part: normal_form(part).expression()))
 
 

@@ -56,7 +56,7 @@ class Judge:
         return InputError(f"{quoted(term)} {cause}", place if within else self.line)
 
     def is_nonnegative(self, weight: Expr, strictly: bool = False) -> bool:
-        """Whether `weight` has that sign, assuming it of a factor such as 1 - tau that no kind can describe."""
+        """Whether `weight` has that sign. It is assumed of a factor like 1 - tau, which no kind covers."""
         proved = is_positive if strictly else is_nonnegative
         if proved(weight, self.conditions):
             return True
@@ -95,7 +95,8 @@ class Judge:
             effect = (
                 "added to what is minimised" if shape == "convex" else "subtracted from what is minimised"
             )
-            cause = f"is {shape}, so it can only be {effect}, or stand on {side}. Here it makes the problem non-convex."
+            cause = f"is {shape}, so it can only be {effect}, or stand on {side}."
+            cause += " Here it makes the problem non-convex."
             if isinstance(term, Pow) and isinstance(term.base, Symbol | Indexed):
                 cause += f" If only its square matters, let a new unknown stand for {quoted(term)}."
             return self.refusal(term, cause)

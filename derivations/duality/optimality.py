@@ -185,7 +185,7 @@ def _slope(form: Normal, entry: Expr) -> Normal | None:
 
 
 def _moved(equation: Relation, entry: Expr) -> Expr | None:
-    """The value of an entry that is a whole term of one side, with the other terms kept as they were typed."""
+    """The value of an entry that is a whole term, with the other terms kept as they were typed."""
     terms = Add.make_args(surplus_of(equation))
     for sign in (S.One, S.NegativeOne):
         others = [term for term in terms if term != times(sign, entry)]

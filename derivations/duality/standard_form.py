@@ -2,32 +2,23 @@
 
 from dataclasses import dataclass
 
-from sympy import Abs, Add, Expr, Indexed, Max, Min, Mul, Pow, S, Sum, Symbol
+from sympy import Expr, S
 
-from symsvm.derivations.algebra.nodes import Dot, Index, Norm, sum_over, symbol_of
-from symsvm.derivations.algebra.normal import mentions, normal_form
-from symsvm.derivations.algebra.signs import is_nonnegative, is_positive
+from symsvm.derivations.algebra.nodes import symbol_of
+from symsvm.derivations.algebra.normal import normal_form
 from symsvm.derivations.algebra.written import (
-    extremum,
     flipped,
-    free_indices,
     minus,
     negative,
-    plus,
-    power,
-    substitute,
-    symbols_in,
-    times,
-    walk,
 )
 from symsvm.derivations.derivation import Definition
 from symsvm.derivations.duality import naming
-from symsvm.derivations.duality.convexity import NOT_POLYNOMIAL, Judge, degree, quoted
-from symsvm.derivations.duality.squares import elimination_order, involves, split_gradient
+from symsvm.derivations.duality.convexity import Judge, degree
+from symsvm.derivations.duality.slacks import Slacks
+from symsvm.derivations.duality.smoothing import Smoother
+from symsvm.derivations.duality.squares import involves
 from symsvm.derivations.errors import InputError
-from symsvm.derivations.language.declarations import MAX_INDICES
-from symsvm.derivations.language.problems import ordered_indices
-from symsvm.derivations.statements import Constraint, Declaration, Problem, Relation, Sign
+from symsvm.derivations.statements import Constraint, Problem, Relation
 
 MAX_CONSTRAINTS = 60
 
@@ -46,32 +37,29 @@ def standard_form(judge: Judge) -> StandardForm:
         stated.objective if stated.sense == "minimize" else flipped(stated.objective)
     )
     own = [each for constraint in stated.constraints for each in rewriter.constraint(constraint)]
-    constraints = (*own, *rewriter.added)
+    constraints = (*own, *rewriter.slacks.constraints)
     if len(constraints) > MAX_CONSTRAINTS:
         cause = f"with its slacks the model has more than {MAX_CONSTRAINTS} constraints, which is the limit."
         raise InputError(cause, stated.place)
-    unknowns = (*stated.unknowns, *(slack.subject for slack in rewriter.slacks))
+    unknowns = (*stated.unknowns, *(slack.subject for slack in rewriter.slacks.definitions))
     return StandardForm(
-        Problem("minimize", objective, unknowns, constraints, stated.place), tuple(rewriter.slacks)
+        Problem("minimize", objective, unknowns, constraints, stated.place),
+        tuple(rewriter.slacks.definitions),
     )
 
 
 class _Rewriter:
-    """Each method takes a term with the `weight` that it has in a function that should be small."""
-
     def __init__(self, judge: Judge) -> None:
         self.judge = judge
-        self.namer = naming.Namer(judge.model)
-        self.unknowns = {unknown.symbol for unknown in judge.model.problem.unknowns}
-        self.slacks: list[Definition] = []
-        self.added: list[Constraint] = []
-        #: Quadratic terms that are not convex on their own, with the error if their whole function is not.
-        self.suspects: list[InputError] = []
-        constraints = judge.model.problem.constraints
-        self.bounds = [each.relation for each in constraints if self._is_sign(each.relation)]
+        self.slacks = Slacks(judge)
+        self.unknowns = self.slacks.unknowns
+        bounds = [each.relation for each in judge.model.problem.constraints if self._is_sign(each.relation)]
+        self.smoother = Smoother(judge, self.slacks, bounds)
 
     def objective(self, expression: Expr) -> Expr:
-        return self._convex(self.smooth(expression, S.One))
+        smooth = self.smoother.smooth(expression, S.One)
+        self.smoother.require_convex(smooth)
+        return smooth
 
     def constraint(self, constraint: Constraint) -> list[Constraint]:
         self.judge.line, relation = constraint.place, constraint.relation
@@ -86,256 +74,27 @@ class _Rewriter:
         first = constraint.multiplier
         pool = naming.BOUND_MULTIPLIERS if self._is_sign(relation) else naming.MULTIPLIERS
         if first is None:
-            symbols = self.namer.family(pool, len(relations))
+            symbols = self.slacks.namer.family(pool, len(relations))
         else:
-            others = (self.namer.family((f"{first.name}_star", *pool), 1)[0] for _ in relations[1:])
+            others = (self.slacks.namer.family((f"{first.name}_star", *pool), 1)[0] for _ in relations[1:])
             symbols = [first.symbol, *others]
         return [
-            self._multiplied(each, symbol, first.indices if first else ())
+            self.slacks.multiplied(each, symbol, first.indices if first else ())
             for each, symbol in zip(relations, symbols, strict=True)
         ]
 
     def _inequalities(self, relation: Relation) -> list[Relation]:
         lesser, greater = relation.sides if relation.sign == "<=" else relation.sides[::-1]
         if degree(greater, self.unknowns) <= 1:
-            pairs = [(piece, greater) for piece in self.pieces(lesser)]
+            pairs = [(piece, greater) for piece in self.smoother.pieces(lesser)]
         elif degree(lesser, self.unknowns) <= 1:
-            pairs = [(lesser, flipped(piece)) for piece in self.pieces(negative(greater))]
+            pairs = [(lesser, flipped(piece)) for piece in self.smoother.pieces(negative(greater))]
         else:
-            pairs = [(self.smooth(lesser, S.One), self.smooth(greater, S.NegativeOne))]
-        self._convex(*(minus(*pair) for pair in pairs))
+            pairs = [(self.smoother.smooth(lesser, S.One), self.smoother.smooth(greater, S.NegativeOne))]
+        self.smoother.require_convex(*(minus(*pair) for pair in pairs))
         return [Relation(pair if relation.sign == "<=" else pair[::-1], relation.signs) for pair in pairs]
-
-    def _multiplied(self, relation: Relation, symbol: Symbol, order: tuple[Index, ...] = ()) -> Constraint:
-        indices = order if set(order) == set(relation.indices) else self._indices(*relation.sides)
-        return Constraint(relation, Declaration(symbol, indices), self.judge.line)
 
     def _is_sign(self, relation: Relation) -> bool:
         """Whether the relation compares one unknown with a plain number."""
         bare = [side for side in relation.sides if symbol_of(side) in self.unknowns]
         return relation.sign != "=" and len(bare) == 1 and any(side.is_Rational for side in relation.sides)
-
-    def _indices(self, *terms: Expr) -> tuple[Index, ...]:
-        indices = ordered_indices(free_indices(*terms), self.judge.model.indices)
-        if len(indices) > MAX_INDICES:
-            raise self.judge.refusal(
-                terms[0], f"has more than {MAX_INDICES} free indices, which is the limit."
-            )
-        return indices
-
-    def smooth(self, term: Expr, weight: Expr) -> Expr:
-        """A polynomial of degree two at most, that equals `term` at the optimum."""
-        if degree(term, self.unknowns) <= 1:
-            return term
-        if isinstance(term, Add):
-            return plus(*(self.smooth(part, weight) for part in term.args))
-        if isinstance(term, Sum):
-            return sum_over(self.smooth(term.function, weight), *term.limits)
-        if isinstance(term, Mul):
-            return self._product(term, weight)
-        if isinstance(term, Max | Min | Abs):
-            concave = isinstance(term, Min)
-            if not self.judge.is_nonnegative(negative(weight) if concave else weight):
-                raise self.judge.wrong_weight(term, weight, "concave" if concave else "convex")
-            return flipped(self._maximum(negative(term))) if concave else self._maximum(term)
-        if isinstance(term, Pow) and term.exp == 2 and not isinstance(term.base, Norm):
-            return self._square(term, weight)
-        if isinstance(term, Dot | Pow) and degree(term, self.unknowns) == 2:
-            if isinstance(term, Dot) and term.args[0] != term.args[1]:
-                self.suspects.append(self._product_refusal(term))
-            elif not (self.judge.is_nonnegative(weight, strictly=True) or self.judge.is_nonnegative(weight)):
-                self.suspects.append(self.judge.wrong_weight(term, weight, "convex"))
-            return term
-        raise self.judge.refusal(term, _unsupported(term))
-
-    def _product(self, term: Expr, weight: Expr) -> Expr:
-        varying = [part for part in term.args if degree(part, self.unknowns)]
-        constants = [part for part in term.args if part not in varying]
-        inner = times(weight, *constants)
-        if len(varying) == 1:
-            return times(*(self.smooth(part, inner) if part in varying else part for part in term.args))
-        if len(varying) == 2 and varying[0] == varying[1]:
-            return times(*constants, self.smooth(power(varying[0], 2), inner))
-        for part in varying:
-            if (
-                degree(part, self.unknowns) >= NOT_POLYNOMIAL
-                and isinstance(part, Pow)
-                and part.exp.is_negative
-            ):
-                raise self.judge.refusal(term, _unsupported(part))
-        if degree(term, self.unknowns) != 2:
-            raise self._product_refusal(term)
-        self.suspects.append(self._product_refusal(term))
-        return term
-
-    def _product_refusal(self, term: Expr) -> InputError:
-        cause = "multiplies unknowns together, which is non-convex unless it is part of a square."
-        return self.judge.refusal(term, f"{cause} If it is, write the square: (…)^2 or norm(…)^2.")
-
-    def _convex(self, *functions: Expr) -> Expr:
-        """Clear the suspects if completing squares shows their functions to be convex as a whole."""
-        unknowns = (*self.judge.model.problem.unknowns, *(slack.subject for slack in self.slacks))
-        for function in functions if self.suspects else ():
-            form = normal_form(function)
-            for unknown in elimination_order(unknowns):
-                gradient = split_gradient(form, unknown)
-                if gradient is None:
-                    raise self.suspects[0]
-                if not gradient.curvature.terms and not involves(gradient.rest, self.unknowns):
-                    continue
-                if not gradient.curvature.terms or not is_nonnegative(
-                    gradient.curvature.expression(), self.judge.conditions
-                ):
-                    raise self.suspects[0]
-                form = form - gradient.square()
-        self.suspects.clear()
-        return functions[0]
-
-    def pieces(self, term: Expr) -> list[Expr]:
-        """Smooth convex functions whose maximum is `term`."""
-        if degree(term, self.unknowns) < NOT_POLYNOMIAL:
-            return [self.smooth(term, S.One)]
-        if isinstance(term, Max):
-            return [piece for part in term.args for piece in self.pieces(part)]
-        if isinstance(term, Abs):
-            (inside,) = term.args
-            if degree(inside, self.unknowns) <= 1:
-                return [inside, flipped(inside)]
-            if is_nonnegative(inside):
-                return self.pieces(inside)
-            raise self.judge.refusal(term, "is non-convex: abs(…) needs an affine argument. Try max(0, …).")
-        rough = [k for k, part in enumerate(term.args) if degree(part, self.unknowns) > 1]
-        if isinstance(term, Add | Mul) and len(rough) == 1:
-            before, inside, after = term.args[: rough[0]], term.args[rough[0]], term.args[rough[0] + 1 :]
-            if isinstance(term, Add):
-                return [plus(*before, piece, *after) for piece in self.pieces(inside)]
-            factor = times(*before, *after)
-            if not any(degree(part, self.unknowns) for part in (*before, *after)):
-                if is_nonnegative(factor, self.judge.conditions):
-                    return [times(*before, piece, *after) for piece in self.pieces(inside)]
-                if isinstance(inside, Min) and is_nonnegative(negative(factor), self.judge.conditions):
-                    parts = (piece for part in inside.args for piece in self.pieces(flipped(part)))
-                    return [times(negative(factor), piece) for piece in parts]
-        return [self.smooth(term, S.One)]
-
-    def _maximum(self, term: Expr) -> Expr:
-        base, groups = self._above_base(term)
-        return plus(base, *self._slacks(term, groups, S.One))
-
-    def _above_base(self, term: Expr) -> tuple[Expr, list[list[Expr]]]:
-        """`term` as a base plus max(0, group) for each group. Two groups are never both positive."""
-        outer, self.suspects = self.suspects, []
-        pieces = list(dict.fromkeys(self.pieces(term)))
-        self._convex(*pieces)
-        self.suspects = outer
-        if len(pieces) == 2 and self._opposed(*pieces):
-            return S.Zero, [pieces[:1], pieces[1:]]
-        # The base is subtracted from the other pieces, which stay convex only if it is affine.
-        base = min(pieces, key=lambda piece: (degree(piece, self.unknowns), piece != 0))
-        if degree(base, self.unknowns) > 1:
-            raise self.judge.refusal(
-                term, "has no affine piece, which is outside the supported class. Add one: max(0, …)."
-            )
-        others = [plus(piece, flipped(base)) for piece in pieces if piece != base]
-        facts = (*self.judge.conditions, *self.bounds)
-        if len(others) == 2 and is_nonnegative(negative(plus(*others)), facts):
-            return base, [others[:1], others[1:]]
-        return base, [others] if others else []
-
-    def _opposed(self, first: Expr, second: Expr) -> bool:
-        """Whether one is a negative multiple of the other, so that their maximum is never negative."""
-        one, other = normal_form(first), normal_form(second)
-        if not involves(one, self.unknowns) or not involves(other, self.unknowns):
-            return False
-        leading = next(monomial for monomial in one.terms if mentions(monomial, self.unknowns))
-        varying = [f for f in leading.factors if not self.unknowns.isdisjoint(symbols_in(f[0]))]
-        for candidate in other.terms:
-            if not candidate.bound and not leading.bound and all(f in candidate.factors for f in varying):
-                ratio = other.only(candidate.__eq__) * one.only(leading.__eq__) ** -1
-                if not involves(ratio, self.unknowns) and (other - ratio * one).is_zero:
-                    return is_nonnegative((-ratio).expression(), self.judge.conditions)
-        return False
-
-    def _slacks(self, term: Expr, groups: list[list[Expr]], scale: Expr) -> list[Expr]:
-        """One new unknown for each group, bounded below by 0 and by the group's pieces."""
-        if not groups:
-            return []
-        indices = self._indices(term, scale)
-        slacks = self.namer.declare(naming.SLACKS, indices, len(groups))
-        bounded = [(slack, piece) for slack, group in zip(slacks, groups, strict=True) for piece in group]
-        self._require(naming.MULTIPLIERS, ">=", bounded, scale)
-        self._require(naming.BOUND_MULTIPLIERS, ">=", [(slack, S.Zero) for slack in slacks], scale)
-        for slack, group in zip(slacks, groups, strict=True):
-            self._define(slack, extremum(Max, S.Zero, *group))
-        return [slack.entry for slack in slacks]
-
-    def _require(
-        self, pool: tuple[str, ...], sign: Sign, pairs: list[tuple[Declaration, Expr]], scale: Expr
-    ) -> None:
-        for (slack, value), symbol in zip(pairs, self.namer.family(pool, len(pairs)), strict=True):
-            relation = Relation.of(times(scale, slack.entry), sign, times(scale, value))
-            self.added.append(self._multiplied(relation, symbol))
-
-    def _define(self, slack: Declaration, value: Expr) -> None:
-        inner = {each.subject.entry: each.value for each in self.slacks}
-        self.slacks.append(Definition(slack, substitute(value, inner)))
-        self.unknowns.add(slack.symbol)
-
-    def _square(self, term: Expr, weight: Expr) -> Expr:
-        inside = term.base
-        if isinstance(inside, Abs) and degree(inside.args[0], self.unknowns) <= 1:
-            inside = inside.args[0]
-        positive = self.judge.is_nonnegative(weight, strictly=True)
-        affine = degree(inside, self.unknowns) <= 1
-        if not positive and not self.judge.is_nonnegative(weight):
-            self.suspects.append(self.judge.wrong_weight(term, weight, "convex"))
-            if not affine:
-                raise self.suspects[-1]
-            return power(inside, 2)
-        if affine and self._is_diagonal(inside):
-            return power(inside, 2)
-        # A weight that may be zero also multiplies the constraint, so that the dual never divides by it.
-        scale = (
-            S.One
-            if positive
-            else times(*(f for f in Mul.make_args(weight) if not is_positive(f) and not f.is_Rational))
-        )
-        if affine:
-            (residual,) = self.namer.declare(naming.RESIDUALS, self._indices(term, scale))
-            self._require(naming.MULTIPLIERS, "=", [(residual, inside)], scale)
-            self._define(residual, inside)
-            return power(residual.entry, 2)
-        if isinstance(inside, Min) and is_nonnegative(negative(inside)):
-            inside = negative(inside)
-        if not is_nonnegative(inside, self.judge.conditions):
-            cause = "squares something that is not affine and may be negative, which is non-convex."
-            raise self.judge.refusal(term, f"{cause} Square max(0, …) instead.")
-        base, groups = self._above_base(inside)
-        if base != 0:
-            groups = [[base, *(plus(piece, base) for group in groups for piece in group)]]
-        return plus(*(power(slack, 2) for slack in self._slacks(term, groups, scale)))
-
-    def _is_diagonal(self, affine: Expr) -> bool:
-        """Whether its square already has the form c * unknown^2 + …, with no new unknown."""
-        entries = {part for part in walk(affine) if symbol_of(part) in self.unknowns}
-        if len(entries) != 1 or any(isinstance(part, Dot | Sum) for part in walk(affine)):
-            return False
-        (only,) = entries
-        plain = only == affine or (isinstance(affine, Add) and {only, negative(only)} & set(affine.args))
-        return bool(plain) and (not isinstance(only, Indexed) or len(set(only.indices)) == len(only.indices))
-
-
-def _unsupported(term: Expr) -> str:
-    outside = "is outside the supported class"
-    if isinstance(term, Pow) and term.exp.is_negative:
-        if isinstance(term.base, Norm):
-            return f"is non-convex. To maximise a margin, minimise {quoted(power(term.base, 2))} with the margin fixed at 1."
-        return f"divides by an unknown, which {outside}. Multiply through, or make the divisor a given."
-    norm = term.base if isinstance(term, Pow) else term
-    if isinstance(norm, Norm):
-        return f"{outside}: a norm of an unknown must be squared. Write {quoted(power(norm, 2))}."
-    if isinstance(term, Pow):
-        return f"{outside}: the only power of an unknown is the square. Use {quoted(power(term.base, 2))} or abs(…)."
-    return (
-        f"{outside}, where a loss is built from max(…), abs(…) and squares. The hinge loss is max(0, 1 - …)."
-    )

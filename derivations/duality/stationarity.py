@@ -96,7 +96,7 @@ def minimise(primal: Problem, judge: Judge) -> Minimum:
 def _gradient(function: Normal, unknown: Declaration) -> Gradient:
     gradient = split_gradient(function, unknown)
     if gradient is None:
-        cause = f"the quadratic terms mix the components of `{unknown.name}`, which is outside the supported class."
+        cause = f"the quadratic terms mix the components of `{unknown.name}`, which is not supported."
         raise InputError(f"{cause} Write them as squares, (…)^2, with a positive factor.", unknown.place)
     return gradient
 
@@ -171,9 +171,9 @@ def _varying_curvature(unknown: Declaration, primal: Problem) -> InputError:
         else unknown.entry
     )
     cause = (
-        f"with {quoted(side)} in a constraint, the dual is not a quadratic program, which is outside the supported "
-        "class. Move the square into the objective as a penalty, or bound it by an unknown that has no bound of its "
-        "own and is minimised, as r is in svdd."
+        f"with {quoted(side)} in a constraint, the dual is not a quadratic program, which is outside "
+        "the supported class. Move the square into the objective as a penalty, or bound it by an unknown "
+        "that is minimised and has no bound of its own, as r is in svdd."
     )
     return InputError(cause, constraint.place if constraint else unknown.place)
 

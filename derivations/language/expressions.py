@@ -30,13 +30,8 @@ from symsvm.derivations.language.numbers import bounded_power, exact_number, wit
 from symsvm.derivations.language.syntax import MAX_NESTING, Node, Snippet, shortened, subtrees, tokens
 from symsvm.derivations.statements import Declaration, Relation, Sign
 
-_ELEMENTARY = {
-    "abs": sympy.Abs,
-    **{
-        name: getattr(sympy, name)
-        for name in ("exp", "log", "tanh", "sinh", "cosh", "sin", "cos", "asin", "acos", "atan")
-    },
-}
+_SMOOTH = ("exp", "log", "tanh", "sinh", "cosh", "sin", "cos", "asin", "acos", "atan")
+_ELEMENTARY = {"abs": sympy.Abs, **{name: getattr(sympy, name) for name in _SMOOTH}}
 _GROWING = (sympy.exp, sympy.sinh, sympy.cosh)
 _FUNCTIONS = ("sum", "dot", "norm", "max", "min", "sqrt", *_ELEMENTARY)
 _SIGNS: dict[str, Sign] = {
@@ -50,8 +45,9 @@ DEFAULT_SIZE = size_symbol("m")
 class Scope:
     """The names that a formula may use.
 
-    With `implicit`, other names need no declaration: w, x and z are vectors, y is a label, the rest are real,
-    and a name may be used with or without indices. With `new_point`, an indexed given vector may drop its index.
+    With `implicit`, other names need no declaration (w, x and z are vectors, y is a label, the rest are
+    real), and any name may take indices. With `new_point`, an indexed given vector may drop its index.
+    With `kernels`, K(x, z) and phi(x) are understood.
     """
 
     declarations: Mapping[str, Declaration] = field(default_factory=dict)
@@ -284,7 +280,7 @@ class Reader:
         for binder in binders:
             name = _bare_name(binder)
             if name is None or name in self.scope.declarations or name in self._sizes:
-                cause = f"`{self.snippet.quote(binder)}` cannot be the index of a sum. Write sum(i, …) or sum(i, j, …)."
+                cause = f"`{self.snippet.quote(binder)}` cannot be an index. Write sum(i, …) or sum(i, j, …)."
                 raise self.snippet.error(cause, binder)
             if name in self._bound:
                 raise self.snippet.error(
@@ -327,4 +323,5 @@ def _wrong_count(declared: Declaration, used: int) -> str:
         return f"`{declared.name}` has no index, but is used here with one. Did you mean {declared.name}?"
     own = ", ".join(index.name for index in declared.indices)
     count = {0: "no index", 1: "one index"}.get(used, f"{used} indices")
-    return f"`{declared.name}` is indexed by {own}, but is used here with {count}. Did you mean {declared.name}[{own}]?"
+    hint = f"Did you mean {declared.name}[{own}]?"
+    return f"`{declared.name}` is indexed by {own}, but is used here with {count}. {hint}"

@@ -153,7 +153,7 @@ def _by_keyword(lines: list[Snippet]) -> dict[str, list[Snippet]]:
 def _unknown(declared: Declaration) -> Declaration:
     name = declared.name
     refusals = {
-        "label": f"an unknown that is -1 or +1 makes the problem non-convex. Relax it: `-1 <= {declared.entry} <= 1`.",
+        "label": f"an unknown label is non-convex. Relax it: `-1 <= {declared.entry} <= 1`.",
         "positive": f"with `{name}` strictly positive, no optimum need exist. Declare it `nonnegative`.",
     }
     if declared.kind in refusals:
@@ -161,7 +161,7 @@ def _unknown(declared: Declaration) -> Declaration:
     if declared.default is not None:
         raise InputError(f"`{name}` is an unknown, and only a given has a default.", declared.place)
     if declared.kind == "vector" and declared.indices:
-        cause = "a family of vector unknowns is outside the supported class. Name each one: `find vector w, vector v`."
+        cause = "indexed vector unknowns are not supported. Name each one: `find vector w, vector v`."
         raise InputError(cause, declared.place)
     return declared if declared.kind == "vector" else replace(declared, symbol=real(name))
 

@@ -86,7 +86,8 @@ decision dot(w, x)""",
     "two-views": CLASSES
     + f"""given vector z[i]
 find vector w, b, vector v, d
-minimize 1/2*norm(w)^2 + 1/2*norm(v)^2 + C*sum(i, max(0, 1 - y[i]*{F}) + max(0, 1 - y[i]*(dot(v, z[i]) + d)))
+minimize 1/2*norm(w)^2 + 1/2*norm(v)^2
+    + C*sum(i, max(0, 1 - y[i]*{F}) + max(0, 1 - y[i]*(dot(v, z[i]) + d)))
     + sum(i, max(0, abs({F} - dot(v, z[i]) - d) - 1/10))"""
     + LINE,
     "two-tasks": CLASSES
@@ -100,7 +101,8 @@ minimize 1/2*norm(w)^2 + 1/2*norm(v)^2 + lambda/2*norm(w - v)^2
 index k in 1..n
 given vector x[i], vector u[k], positive C = 1, positive lambda = 1/10
 find vector w, b
-minimize lambda/2*(norm(w)^2 + b^2) + 1/2*sum(i, (dot(w, x[i]) + b)^2) + C*sum(k, max(0, 1 + dot(w, u[k]) + b))"""
+minimize lambda/2*(norm(w)^2 + b^2) + 1/2*sum(i, (dot(w, x[i]) + b)^2)
+    + C*sum(k, max(0, 1 + dot(w, u[k]) + b))"""
     + LINE,
     "squared-ball": """index i in 1..m
 given vector x[i], positive C = 1

@@ -58,7 +58,8 @@ PUBLISHED_VARIANTS = {
         ),
     ],
     "privileged": [
-        f"{MARGIN} - 1/(2*gamma)*sum(i, j, (alpha[i] + beta[i] - C)*(alpha[j] + beta[j] - C)*dot(z[i], z[j]))",
+        f"{MARGIN} - 1/(2*gamma)*"
+        "sum(i, j, (alpha[i] + beta[i] - C)*(alpha[j] + beta[j] - C)*dot(z[i], z[j]))",
         *(BALANCE, "sum(i, alpha[i] + beta[i]) = C*m", SIGN, "beta[i] >= 0"),
     ],
     "ranking": [
