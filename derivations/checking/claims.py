@@ -62,7 +62,7 @@ def prove(
     for link in claim.links:
         try:
             setting = _Setting.of(link, general, local, varied)
-            way, used = _proof(setting)
+            way, used = _proof(setting, fewest=True)
         except (_NoProof, Unsupported, RecursionError) as reason:
             return undecided(_reason(reason))
         sources.update(setting.sources, *(premise.sources for premise in used))
@@ -102,10 +102,22 @@ def refute(
     return undecided(reason)
 
 
-def satisfiable(premises: Iterable[Relation]) -> bool:
+def follows(
+    claim: Relation, premises: Sequence[Relation], here: Sequence[Relation] = (), variables: Sequence[Symbol] = ()
+) -> bool:
+    """Whether `prove` would prove the claim, without the work of finding out what the proof needs."""
+    try:
+        for link in claim.links:
+            _proof(_Setting.of(link, premises, here, variables), fewest=False)
+    except (_NoProof, Unsupported, RecursionError):
+        return False
+    return True
+
+
+def satisfiable(premises: Iterable[Relation], here: Iterable[Relation] = ()) -> bool:
     """Whether a point was found at which every premise holds."""
     try:
-        return _hold_together(tuple(_binding(_TRUE, _Setting.of(_TRUE, tuple(premises), (), ()).premises)))
+        return _hold_together(tuple(_binding(_TRUE, _Setting.of(_TRUE, tuple(premises), tuple(here), ()).premises)))
     except (Unsupported, RecursionError):
         return False
 
@@ -168,7 +180,7 @@ class _Setting:
         return not self.opaque and not any(head[0] in heads for head, _ in asked - stated)
 
 
-def _proof(setting: _Setting) -> tuple[Way, list[Premise]]:
+def _proof(setting: _Setting, fewest: bool) -> tuple[Way, list[Premise]]:
     claim = setting.claim
     if claim.sign not in ("=", "!=") and any(map(is_vector, claim.sides)):
         raise _NoProof("vectors have no order")
@@ -180,7 +192,7 @@ def _proof(setting: _Setting) -> tuple[Way, list[Premise]]:
     reason, waiting, total = "no proof was found", [near], Budget(TOTAL_ALLOWANCE)
     for premises in waiting:
         for way, used in proofs(claim, premises, total):
-            used = way.fewest(claim, used)
+            used = way.fewest(claim, used) if fewest else used
             asked = question(claim, used)
             witness = asked.witness()
             if witness is None:

@@ -33,7 +33,8 @@ Value = Any
 #: The value of each index in scope.
 At = Mapping[Expr, Any]
 
-FUNCTIONS = ("Abs", "Max", "Min", "sign", "Heaviside", "exp", "log", "tanh", "sin", "cos", "sinh", "cosh")
+FUNCTIONS = ("Abs", "sign", "exp", "log", "tanh", "sin", "cos", "sinh", "cosh", "factorial")
+FUNCTIONS_OF_SEVERAL = ("Max", "Min", "Heaviside", "binomial")
 MOST_STEPS = 200_000
 
 
@@ -101,7 +102,7 @@ class Components(ABC):
 
     @abstractmethod
     def function(self, name: str, arguments: tuple[Value, ...]) -> Value:
-        """One of `FUNCTIONS`, or the constant `pi`."""
+        """One of the functions listed above, or the constant `pi`."""
 
     @abstractmethod
     def arbitrary(self, name: str, arguments: tuple[Value, ...], component: int | None) -> Value:
@@ -220,7 +221,7 @@ class Components(ABC):
             return self.arbitrary(name, flattened([self.evaluate(part, at) for part in parts]), None)
         if isinstance(expression, KroneckerDelta):
             return self.number(int(self.shape.integer(parts[0], at) == self.shape.integer(parts[1], at)))
-        if name in FUNCTIONS and (len(parts) == 1 or name in ("Max", "Min", "Heaviside")):
+        if name in FUNCTIONS_OF_SEVERAL or (name in FUNCTIONS and len(parts) == 1):
             return self.function(name, tuple(self.scalar(part, at) for part in parts))
         if expression is S.Exp1:
             return self.function("exp", (self.number(1),))

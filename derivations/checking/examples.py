@@ -71,13 +71,13 @@ class Question:
 
     def witness(self) -> Example | None:
         """A point where the premises hold and the claim has a value, as free of coincidences as can be found."""
-        random = Random(0)
-        for size, dimension, attempts in ((3, 2, 4), (2, 2, 24), (2, 1, 48), (1, 1, 24), (4, 3, 12)):
-            for shape in self.shapes(size, dimension):
-                pools = [GENERIC] * 4 + [GENERIC, SMALL, WIDE, SMALL] * (attempts // 4 - 1)
-                for example in self._examples(shape, random, pools, against=False):
-                    return example
-        return None
+        rungs = ((3, 2, 2), (2, 2, 24), (2, 1, 48), (1, 1, 24), (3, 2, 24), (4, 3, 12))
+        searches = (self.witnesses(shape, attempts) for *rung, attempts in rungs for shape in self.shapes(*rung))
+        return next((example for search in searches for example in search), None)
+
+    def witnesses(self, shape: Shape, attempts: int) -> Iterator[Example]:
+        pools = [GENERIC] * 6 + [GENERIC, SMALL, WIDE, SMALL] * attempts
+        return self._examples(shape, Random(attempts), pools[:attempts], against=False)
 
     def counterexample(self, ladder: Sequence[tuple[int, int, int]] = LADDER) -> Example | None:
         """A point where the premises hold and the claim certainly fails, in the smallest numbers found."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import reduce
+from math import comb, factorial
 from random import Random
 from typing import Any
 
@@ -151,6 +152,11 @@ def applied(name: str, arguments: tuple[Value, ...]) -> Value:
         return reduce(arb.max if name == "Max" else arb.min, map(arb, arguments))
     if name == "pi":
         return arb.pi()
+    if name in ("factorial", "binomial"):
+        if not all(isinstance(each, fmpq) and each.q == 1 and 0 <= each < 1000 for each in arguments):
+            raise Undefined
+        count: Any = factorial if name == "factorial" else comb
+        return fmpq(count(*(int(each.p) for each in arguments)))
     if name == "Abs":
         return abs(arguments[0])
     if name in ("sign", "Heaviside"):

@@ -1,0 +1,91 @@
+"""Comparing a derivation's expressions in components: symbolically, then at seeded numbers, at several sizes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from flint import ctx
+from sympy import Add, Expr, S, Sum
+
+from symsvm.derivations.algebra.nodes import Index
+from symsvm.derivations.algebra.written import free_indices
+from symsvm.derivations.checking.components import Shape, Undefined, Unsupported, Value
+from symsvm.derivations.checking.examples import Question, sizes_in
+from symsvm.derivations.checking.points import BITS, Point
+from symsvm.derivations.checking.polynomials import Polynomials
+from symsvm.derivations.errors import CheckFailed
+from symsvm.derivations.statements import Relation
+
+LARGEST_SIZE = 4
+SEEDS = 24
+
+
+def require(condition: object, failure: str) -> None:
+    if not condition:
+        raise CheckFailed(f"The derivation failed its check: {failure}.")
+
+
+class Inspector:
+    """Checks at shapes where every binder of a term can take a value of its own, and no two sets are alike."""
+
+    def __init__(self, expressions: Sequence[Expr], conditions: Sequence[Relation]) -> None:
+        names = sizes_in(expressions)
+        largest = min(LARGEST_SIZE, max(3, *map(_binders, expressions)))
+        self.shapes = [
+            Shape({name: 2 + position % 2 for position, name in enumerate(names)}, 2),
+            Shape({name: max(2, largest - position) for position, name in enumerate(names)}, 3),
+        ]
+        self.conditions = tuple(conditions)
+
+    def points(self, shape: Shape, inside: Sequence[Relation] = ()) -> Iterator[Point]:
+        """Points with no coincidences, at which the conditions on the givens hold, and `inside` does."""
+        premises = (*self.conditions, *inside)
+        found = Question(Relation.of(S.Zero, "=", S.Zero), premises).witnesses(shape, SEEDS) if premises else None
+        for seed in range(SEEDS):
+            point = Point.seeded(shape, seed)
+            if found is not None:
+                if (example := next(found, None)) is None:
+                    return
+                point.values.update(example.point.values)
+            yield point
+
+    def same(self, left: Expr, right: Expr, failure: str, where: Mapping[Expr, Expr] | None = None) -> None:
+        """Require `left = right` for all values, with each key of `where` standing for its value."""
+        link, settled = Relation.of(left, "=", right), False
+        for shape in self.shapes if left != right else ():
+            with suppress(Unsupported, Undefined):
+                world = Polynomials(shape).where(where or {})
+                for at in shape.assignments(link.indices):
+                    gaps = world.difference(world.evaluate(left, at), world.evaluate(right, at))
+                    outcomes = {world.vanishes(gap) for gap in gaps}
+                    require(False not in outcomes, failure)
+                    settled |= outcomes == {True}
+            with suppress(Unsupported):
+                for holds in islice(self._outcomes(link, shape, where or {}), 1):
+                    require(holds, failure)
+                    settled = True
+        require(settled or left == right, f"it could not be evaluated whether {failure}")
+
+    def _outcomes(self, link: Relation, shape: Shape, where: Mapping[Expr, Expr]) -> Iterator[bool]:
+        for point in self.points(shape):
+            with suppress(Undefined):
+                yield point.where(where).satisfies(link)
+
+    def always(self, claim: Relation, failure: str, premises: Sequence[Relation] = ()) -> None:
+        """Require that a search finds no point at which an inequality fails."""
+        asked = Question(claim, (*self.conditions, *premises))
+        require(asked.counterexample(((1, 1, 4), (2, 2, 2))) is None, failure)
+
+
+def numbers(point: Point, expression: Expr, indices: Sequence[Index] | None = None) -> list[Value]:
+    """The expression for each value of its free indices."""
+    everywhere = point.shape.assignments(free_indices(expression) if indices is None else indices)
+    with ctx.workprec(BITS):
+        return [point.scalar(expression, at) for at in everywhere]
+
+
+def _binders(expression: Expr) -> int:
+    if isinstance(expression, Sum):
+        return len(expression.limits) + _binders(expression.function)
+    inside = [_binders(part) for part in expression.args]
+    return max(inside) if isinstance(expression, Add) else sum(inside)
