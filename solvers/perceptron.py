@@ -174,11 +174,12 @@ def train(
     *,
     max_passes: int = 1000,
     watch: bool = False,
+    products: Products | None = None,
 ) -> Run:
     """Train on labels of ±1. With `watch`, stop as soon as a pass ends on weights that were seen before."""
     points, signs = as_fractions(points), np.asarray(labels, np.int64)
     kernel = None if kernel is None or kernel.is_linear else kernel
-    products, rows = products_of(points, kernel), len(signs)
+    products, rows = products or products_of(points, kernel), len(signs)
     is_positive = kernel is None or guarantee(kernel) == "positive"
     loop = passes(products, signs, rule, max_passes * rows if is_positive else None)
     counts = np.zeros(rows, np.int64)

@@ -29,6 +29,8 @@ class Validity:
     steps: tuple[Step, ...] = ()
     witness: Witness | None = None
     asymmetry: Asymmetry | None = None
+    #: Two points, perhaps the same, at which an undecided formula has no real value.
+    undefined_at: tuple[tuple[Expr, ...], ...] = ()
 
     def summary(self) -> str:
         """The verdict in one sentence."""
@@ -82,7 +84,7 @@ def _proof(expression: Expr) -> Fact | None:
 
 @lru_cache(maxsize=256)
 def _judge(expression: Expr, dim: int | None) -> Validity:
-    from symsvm.derivations.kernels.validity_witness import Values, find_witness
+    from symsvm.derivations.kernels.validity_witness import Values, find_undefined, find_witness
 
     proof = _proof(expression)
     steps = _checked_steps(proof, expression) if proof else ()
@@ -95,7 +97,7 @@ def _judge(expression: Expr, dim: int | None) -> Validity:
         return Validity("indefinite", asymmetry=asymmetry)
     witness = find_witness(values, dim, balanced=False)
     if witness is None:
-        return Validity("unknown", steps)
+        return Validity("unknown", steps, undefined_at=find_undefined(values, dim))
     if proof:
         return Validity("conditional", steps, witness)
     # Coefficients that sum to zero refute conditional positivity as well, so they say more.

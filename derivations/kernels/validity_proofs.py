@@ -8,8 +8,7 @@ from typing import Literal
 
 from sympy import Expr, Symbol
 
-from symsvm.derivations.algebra.nodes import real
-from symsvm.derivations.kernels.validity_scalars import scalar_form, vector_form
+from symsvm.derivations.kernels.validity_scalars import Named, scalar_form, vector_form
 from symsvm.derivations.statements import Relation, Step
 
 #: A "negative" function ψ has Σ cᵢcⱼψ(xᵢ, xⱼ) ≤ 0 whenever Σ cᵢ = 0, as the squared distance does.
@@ -45,7 +44,7 @@ def proof_steps(fact: Fact, expression: Expr) -> tuple[Step, ...]:
         if (each.kind, each.value) in names:
             continue
         number = 1 + sum(kind == each.kind for kind, _ in names)
-        name = real(f"{'k' if each.kind == 'positive' else 'psi'}_{number}")
+        name = Named(f"{'k' if each.kind == 'positive' else 'psi'}_{number}", real=True)
         recipe = each.recipe(*(names[premise.kind, premise.value] for premise in each.premises))
         sides = tuple(dict.fromkeys((name, vector_form(recipe), vector_form(each.value))))
         names[each.kind, each.value] = name

@@ -3,7 +3,7 @@
 from functools import lru_cache, reduce
 from math import comb, prod
 
-from sympy import Abs, Dummy, Expr, Max, Min, Pow, Rational, S, cosh, exp, expand, sinh
+from sympy import Abs, Dummy, Expr, Max, Min, Pow, Rational, S, Symbol, cosh, exp, expand, sinh
 
 from symsvm.derivations.algebra.nodes import Dot, Norm
 from symsvm.derivations.algebra.written import minus, plus, power, times
@@ -19,6 +19,12 @@ MOST_TERMS = 600
 _LENGTH = Dummy("length", positive=True)
 _PRIMITIVES = dict(zip(lambdified.PRIMITIVES, (INNER, LEFT**2, RIGHT**2, DISTANCE**2), strict=True))
 _MEANINGS = {INNER: Dot(X, Z), LEFT: Norm(X), RIGHT: Norm(Z), DISTANCE: Norm(minus(X, Z))}
+
+
+class Named(Symbol):  # type: ignore[misc]
+    """The name that a proof gives to a function of x and z."""
+
+    __slots__ = ()
 
 
 @lru_cache(maxsize=1024)
@@ -61,9 +67,11 @@ def vector_form(form: Expr) -> Expr:
 
 
 def _place_in_product(factor: Expr) -> int:
-    """Numbers come first, then f(x)·k·f(z)."""
-    symbols = factor.free_symbols
-    return 0 if not symbols else 1 if symbols == {LEFT} else 3 if symbols == {RIGHT} else 2
+    """Constants come first, then f(x)·k·f(z), where k may be the name of a kernel."""
+    used = factor.free_symbols.intersection(VARIABLES)
+    if not used:
+        return 2 if isinstance(factor, Named) else 0
+    return 1 if used == {LEFT} else 3 if used == {RIGHT} else 2
 
 
 def is_constant(form: Expr) -> bool:

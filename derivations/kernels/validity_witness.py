@@ -119,6 +119,11 @@ def find_asymmetry(values: Values, dim: int | None) -> Asymmetry | None:
     return None
 
 
+def find_undefined(values: Values, dim: int | None) -> tuple[tuple[Expr, ...], ...]:
+    pairs = (pair for first, second in sample_pairs(dim) for pair in ((first, first), (first, second)))
+    return _rational(next((pair for pair in pairs if not values(*pair).is_finite()), ()), dim)
+
+
 def find_witness(values: Values, dim: int | None, balanced: bool) -> Witness | None:
     """A small witness in `dim` dimensions, or in any. If `balanced`, its coefficients sum to zero."""
     with ctx.workprec(BITS):
