@@ -10,7 +10,7 @@ from symsvm.derivations.algebra.nodes import is_vector, symbol_of
 from symsvm.derivations.algebra.normal import Monomial, Normal, mentions, normal_form, term
 from symsvm.derivations.algebra.written import substitute, symbols_in, walk
 from symsvm.derivations.checking.definitions import is_name
-from symsvm.derivations.checking.facts import Budget, Fact, Origins, Signs, atoms_of, replaced
+from symsvm.derivations.checking.facts import Budget, Fact, Origins, Signs, atoms_of, replaced, subscripts_in
 
 #: Cases that cover everything, each a conjunction of facts.
 Split = tuple[tuple[Fact, ...], ...]
@@ -49,6 +49,32 @@ class _Solution:
             form = replaced(fact.form, self.name, self.value.expression())
         budget.spend(2 * len(form.terms))
         return fact if form == fact.form else Fact(form, fact.test, fact.origins | self.origins)
+
+
+def cancelled(goal: Goal) -> Goal:
+    """Add what is left of each vanishing product once the factors that some fact keeps from zero are struck out."""
+    nonzero = [fact for fact in goal.facts if fact.test in (">", "!=") and fact.form.terms and not fact.general]
+    subscripts = subscripts_in(*atoms_of(*(fact.form for fact in nonzero)))
+    found = []
+    for equation in (fact for fact in goal.facts if fact.test == "=" and nonzero):
+        for instance in equation.instances(subscripts):
+            for known in nonzero:
+                if (rest := _quotient(instance.form, known.form)) is not None:
+                    found.append(Fact(rest, "=", instance.origins | known.origins))
+    return replace(goal, facts=(*goal.facts, *found))
+
+
+def _quotient(product: Normal, factor: Normal) -> Normal | None:
+    """`product / factor`, if dividing out one of the factor's atoms leaves no remainder."""
+    for monomial, coefficient in factor.terms.items():
+        for base, _ in () if monomial.bound or is_vector(factor.expression()) else monomial.factors:
+            inverse = term((), tuple((each, -exponent) for each, exponent in monomial.factors))
+            part = product.only(lambda each, atom=base: not each.bound and atom in dict(each.factors))  # type: ignore[misc]
+            quotient = (part * inverse).scaled(1 / coefficient)
+            whole = all(exponent > 0 for each in quotient.terms for _, exponent in each.factors)
+            if whole and quotient.terms and quotient * factor == product:
+                return quotient
+    return None
 
 
 def substituted(goal: Goal, budget: Budget) -> Goal:

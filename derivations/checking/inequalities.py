@@ -26,16 +26,14 @@ from symsvm.derivations.checking.facts import (
 )
 from symsvm.derivations.checking.goals import Goal
 from symsvm.derivations.checking.lemmas import squares
-from symsvm.derivations.checking.multiples import Source, Span, origins_of
+from symsvm.derivations.checking.multiples import Source
+from symsvm.derivations.checking.cancelling import cancelling
 
 MOST_MULTIPLES = 300
 MOST_FACTORS = 9
 DEEPEST = 10
 #: The origin of a fact that a case assumes. It is no premise.
 CASE: Origins = frozenset({-1})
-
-#: A term that stands for the weight on strict facts. No formula has a term like it.
-_STRICTNESS = Monomial((Index("strict", Index("", 1)),), ())
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Effort:
     products: bool
 
 
-EFFORTS = (Effort(1, False), Effort(3, False), Effort(1, True), Effort(5, False))
+EFFORTS = (Effort(1, False), Effort(3, False), Effort(2, True), Effort(5, False))
 
 
 def by_contradiction(goal: Goal, effort: Effort, budget: Budget) -> Origins | None:
@@ -207,7 +205,7 @@ def _contradiction(
                 found += made
                 latest += made
     terms = dict.fromkeys([Monomial((), ()), *(monomial for fact in found for monomial in fact.form.terms)])
-    return _cancelling([*found, *(fact for each in terms for fact in _sign_of(each, signs))], budget)
+    return cancelling([*found, *(fact for each in terms for fact in _sign_of(each, signs))], budget)
 
 
 def _to_cancel(fact: Fact) -> Iterator[tuple[Monomial, bool]]:
@@ -227,47 +225,3 @@ def _sign_of(monomial: Monomial, signs: Signs) -> Iterator[Fact]:
         yield Fact(Normal([(monomial, Fraction(known.direction))]), ">" if strict else ">=", known.origins)
 
 
-def _cancelling(facts: Sequence[Fact], budget: Budget) -> Origins | None:
-    """Find nonnegative weights, not all zero on the strict facts, under which the facts add up to nothing."""
-    facts = _without_uncancellable([*facts, *(f._replace(form=-f.form) for f in facts if f.test == "=")])
-    if not any(fact.test == ">" for fact in facts):
-        return None
-    strictness = Normal([(_STRICTNESS, Fraction(1))])
-    columns = [fact.form + strictness if fact.test == ">" else fact.form for fact in facts]
-    budget.spend(len(columns) + len(columns) ** 2 // 200)
-    support = _support(columns)
-    # Floating point only chooses the facts. The weights are found again, exactly.
-    span = Span(budget)
-    for position in support:
-        span.add(columns[position])
-    weights = span.weights(strictness)
-    if weights is None or any(weight < 0 for weight in weights.values()):
-        return None
-    return origins_of(facts, [support[position] for position in weights])
-
-
-def _without_uncancellable(facts: list[Fact]) -> list[Fact]:
-    while True:
-        present = {(monomial, c > 0) for fact in facts for monomial, c in fact.form.terms.items()}
-        kept = [fact for fact in facts if all((m, c < 0) in present for m, c in fact.form.terms.items())]
-        if len(kept) == len(facts):
-            return kept
-        facts = kept
-
-
-def _support(columns: Sequence[Normal]) -> list[int]:
-    import numpy as np
-    from scipy.optimize import nnls
-
-    terms = dict.fromkeys([_STRICTNESS, *(monomial for column in columns for monomial in column.terms)])
-    rows = {monomial: row for row, monomial in enumerate(terms)}
-    matrix = np.zeros((len(rows), len(columns)))
-    for position, column in enumerate(columns):
-        largest = max(map(abs, column.terms.values()), default=1)
-        for monomial, coefficient in column.terms.items():
-            matrix[rows[monomial], position] = coefficient / largest
-    try:
-        weights, residual = nnls(matrix, np.eye(1, len(rows))[0], maxiter=20 * len(columns))
-    except RuntimeError:
-        return []
-    return [int(position) for position in np.flatnonzero(weights)] if residual < 1e-7 else []

@@ -12,7 +12,7 @@ from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.checking.equations import combination
 from symsvm.derivations.checking.examples import LADDER, Question
 from symsvm.derivations.checking.facts import Budget, Origins, OutOfWork, facts_of
-from symsvm.derivations.checking.goals import Goal, substituted
+from symsvm.derivations.checking.goals import Goal, cancelled, substituted
 from symsvm.derivations.checking.inequalities import EFFORTS, Effort, by_contradiction, termwise
 from symsvm.derivations.checking.lemmas import lemmas, monotone_splits
 from symsvm.derivations.errors import InputError
@@ -21,6 +21,8 @@ from symsvm.derivations.statements import Relation
 #: The work that one way of proving may do, and that all of them may do for one claim.
 ALLOWANCE = 12_000
 TOTAL_ALLOWANCE = 80_000
+#: With more premises than this, a glance for a counterexample costs less than a proof that fails.
+FEW = 4
 GLANCE = ((1, 1, 4), (2, 2, 4))
 
 _PROBE = Vector("#probe")
@@ -101,7 +103,7 @@ class Way:
         return bool(plain) and self._again(unlabelled(claim), premises, Budget(ALLOWANCE)) is None
 
     def _again(self, claim: Relation, premises: Sequence[Premise], total: Budget) -> list[Premise] | None:
-        slow = self.effort or len(premises) > 2
+        slow = self.effort or len(premises) > FEW
         if slow and question(claim, premises).counterexample(GLANCE):
             return None
         return self.attempt(claim, premises, total)
@@ -112,16 +114,19 @@ def proofs(claim: Relation, premises: Sequence[Premise], total: Budget) -> Itera
     solvable = any(premise.link.sign == "=" for premise in premises)
     if claim.sign == "=" and Way(False).attempt(claim, [], total) is not None:
         yield Way(False), []
-    if question(claim, premises).counterexample(GLANCE):
+    many = len(premises) > FEW
+    if many and question(claim, premises).counterexample(GLANCE):
         return
+    # Where premises conflict, the order of solving them decides which survive.
     for way, order in ((Way(True), premises), (Way(False), premises), (Way(True), premises[::-1])):
-        # Where premises conflict, the order of solving them decides which survive.
         if claim.sign == "=" and solvable and (used := way.attempt(claim, order, total)) is not None:
             yield way, used
+    if not many and question(claim, premises).counterexample(GLANCE):
+        return
     for effort in EFFORTS:
         if effort is EFFORTS[claim.sign != "="] and question(claim, premises).counterexample(LADDER[:3]):
             return
-        for substitutes, by_terms in product((False, True) if solvable else (False,), (True, False)):
+        for substitutes, by_terms in product((True, False) if solvable else (False,), (True, False)):
             way = Way(substitutes, by_terms, effort)
             if (used := way.attempt(claim, premises, total)) is not None:
                 yield way, used
@@ -137,7 +142,7 @@ def _goal(claim: Relation, premises: Sequence[Premise]) -> Goal:
         for position, premise in enumerate(premises)
         for fact in _optional(lambda each: facts_of(each.link, frozenset({position}), each.general), premise)  # noqa: B023
     ]
-    return Goal(wanted, (*domain, *facts))
+    return cancelled(Goal(wanted, (*domain, *facts)))
 
 
 def _optional(make: Callable[[Given], list[Made]], given: Given) -> list[Made]:
