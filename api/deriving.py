@@ -42,9 +42,9 @@ def derive(model: str | os.PathLike[str] | Model, kernel: KernelChoice = None) -
     loaded = load_subject(model)
     kernels: tuple[Kernel, ...] = ()
     if kernel is not None:
-        from symsvm.derivations.numeric.spaces import _named_kernels
+        from symsvm.derivations.numeric.spaces import named_kernels
 
-        kernels = _named_kernels(loaded, kernel)
+        kernels = named_kernels(loaded, kernel)
     derivation = derive_model(loaded)
     return Derived(derivation, kernels, derivation_steps(derivation, kernels))
 

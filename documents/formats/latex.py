@@ -50,6 +50,8 @@ class Fragment(Writer):
         return [
             r"\allowdisplaybreaks",
             r"\sloppy",
+            r"\setlength{\jot}{5pt}",
+            r"\renewcommand{\arraystretch}{1.15}",
             r"\providecommand{\stepnote}[2]{%",
             rf"  \parbox{{{self.sheet.reason}em}}"
             r"{\footnotesize\raggedright\strut #1 \textit{[#2]}\strut}%",
@@ -91,8 +93,8 @@ class Fragment(Writer):
         return text
 
     def theorem(self, body: str, kind: str) -> str:
-        square = r"\par\nopagebreak\vspace{-\parskip}\hfill\rule{1.1ex}{1.1ex}" if kind == "proof" else ""
-        return f"\\smallskip\n{body}{square}\\par\\smallskip"
+        square = r"\nolinebreak\hspace*{\fill}\rule{1.1ex}{1.1ex}" if kind == "proof" else ""
+        return f"\\smallskip\n{body}\n{square}\\par\\smallskip"
 
     def blocks(self, blocks: Sequence[Block]) -> str:
         # A blank line before a display would leave an empty line of text, and let the page break there.
@@ -200,10 +202,10 @@ class Fragment(Writer):
         top, middle, bottom = self.rules
         tables = (
             [
-                r"\begin{center}\small",
+                r"\begin{center}\small\smallskip",
                 *([rf"{caption}\par\nopagebreak\smallskip"] if caption and not k else []),
                 *(rf"\begin{{tabular}}[b]{{{spec}}}", top, header, middle, *part, bottom, r"\end{tabular}"),
-                r"\end{center}",
+                r"\smallskip\end{center}",
             ]
             for k, part in enumerate(parts)
         )
@@ -211,7 +213,7 @@ class Fragment(Writer):
 
 
 class Article(Fragment):
-    sheet = Sheet(text=43, reason=11.5, table_lines=12)
+    sheet = Sheet(text=43, reason=10.5, table_lines=12)
     rules = (r"\toprule", r"\midrule", r"\bottomrule")
 
     def page(self, document: Document, body: str) -> str:
@@ -224,9 +226,13 @@ class Article(Fragment):
             r"\usepackage[font=small]{caption}",
             r"\usepackage[hidelinks,bookmarksnumbered]{hyperref}",
             r"\setlength{\mathindent}{1em}",
+            r"\renewcommand{\topfraction}{0.9}\renewcommand{\bottomfraction}{0.9}",
+            r"\renewcommand{\textfraction}{0.05}\renewcommand{\floatpagefraction}{0.8}",
+            r"\makeatletter\setlength{\@fptop}{0pt}\setlength{\@fpsep}{2em}\makeatother",
+            r"\clubpenalty=9000 \widowpenalty=9000 \raggedbottom",
             *self.settings(),
             r"\begin{document}",
-            rf"\begin{{center}}\LARGE {self.inline(document.title)}{subtitle}\end{{center}}",
+            rf"\begin{{center}}\LARGE {self.inline(document.title)}{subtitle}\end{{center}}\medskip",
             *([r"\setcounter{tocdepth}{2}", r"\tableofcontents"] if document.contents else []),
         ]
         return "\n".join([*lines, "", body, "", r"\end{document}", ""])

@@ -99,7 +99,7 @@ class NotebookMarkdown(Markdown):
 
 def _portable(latex: str) -> str:
     """The formula for viewers that read `*`, `<` and `\\,` as Markdown first, and cannot scale a box."""
-    latex = re.sub(r"\\resizebox\{[^}]*\}\{!\}\{\$(.*?)\$\}", r"{\1}", latex).replace("@{}", "")
+    latex = re.sub(r"\\resizebox\{[^}]*\}\{!\}\{\$(.*?)\$\}", r"{\1}", latex)
     return latex.replace("^{*}", r"^{\ast}").replace(r"\,", r"\thinspace").replace(r"\allowbreak{}", "")
 
 

@@ -34,10 +34,14 @@ def compile_pdf(source: str, figures: Mapping[str, bytes]) -> bytes:
         for file, content in {**figures, "main.tex": source.encode()}.items():
             (folder / file).write_bytes(content)
         # The contents, the bookmarks and the widths of long tables are known only from the run before.
-        for _ in range(3):
+        contents, before = folder / "main.toc", b""
+        for _ in range(4):
             report("typesetting the PDF")
-            if "Rerun" not in _run(command, folder):
+            output = _run(command, folder)
+            after = contents.read_bytes() if contents.exists() else b""
+            if "Rerun" not in output and after == before:
                 break
+            before = after
         return (folder / "main.pdf").read_bytes()
 
 

@@ -13,12 +13,12 @@ from symsvm.documents.safety import GREEK_COMMANDS, columns, latex_text, printab
 # How tall a box is, which decides the size of the brackets around it.
 PLAIN, BRACKETED, FRACTION, LIMITS = range(4)
 # What it costs to break a line before a sign, and how much more inside each pair of brackets.
-RELATION_COST, TERM_COST, COMMA_COST, FACTOR_COST, NESTING_COST = 0, 10, 20, 45, 40
+RELATION_COST, TERM_COST, COMMA_COST, FACTOR_COST, NESTING_COST = 0, 10, 20, 70, 40
 
 
 @dataclass(frozen=True)
 class Box:
-    """`width` is in em. A line may break before a box that has a `cost`."""
+    """`width` is in em. A line may break before a box that has a `cost`, and then shows its `sign`."""
 
     latex: str
     mathml: str
@@ -26,6 +26,7 @@ class Box:
     width: float
     height: int = PLAIN
     cost: int | None = None
+    sign: str = ""
 
 
 Boxes = list[Box]
@@ -96,8 +97,7 @@ def space(latex: str, width: float, text: str = " ", cost: int | None = None) ->
 COMMA = Box(",", '<mo lspace="0em" rspace="0.17em">,</mo>', ",", 0.45)
 AFTER_COMMA = Box("", "", " ", 0, cost=COMMA_COST)
 QUAD = space(r"\quad", 1, "  ", COMMA_COST)
-#: Between two factors. It shows as a sign only at the start of a line.
-JUXTAPOSED = Box("", "", "", 0, cost=FACTOR_COST)
+JUXTAPOSED = Box("", "", "", 0, cost=FACTOR_COST, sign="×")
 
 
 def digits(text: str) -> Box:
@@ -222,13 +222,13 @@ def matrix(rows: Sequence[Sequence[Box]]) -> Box:
     """A matrix in brackets. Its text has a line for each row."""
     by_column = list(zip(*rows, strict=True))
     cells = r" \\ ".join(" & ".join(cell.latex for cell in row) for row in rows)
-    latex = rf"\left(\begin{{array}}{{@{{}}{'r' * len(by_column)}@{{}}}} {cells} \end{{array}}\right)"
+    latex = rf"\left(\begin{{array}}{{{'r' * len(by_column)}}} {cells} \end{{array}}\right)"
     cell = '<mtd style="text-align:right;text-align:-webkit-right">{}</mtd>'.format
     table = "".join(f"<mtr>{''.join(cell(entry.mathml) for entry in row)}</mtr>" for row in rows)
     mathml = f"<mrow><mo>(</mo><mtable>{table}</mtable><mo>)</mo></mrow>"
     widths = [max(columns(entry.text) for entry in column) for column in by_column]
     lines = ["  ".join(e.text.rjust(width) for e, width in zip(row, widths, strict=True)) for row in rows]
-    width = sum(max(entry.width for entry in column) + 1 for column in by_column) + 1.2
+    width = sum(max(entry.width for entry in column) + 1 for column in by_column) + 1.9
     return Box(latex, mathml, "\n".join(f"[ {line} ]" for line in lines), width, LIMITS)
 
 

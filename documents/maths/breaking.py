@@ -65,6 +65,9 @@ def _lines(row: Row, left: float, measure: Measure) -> list[Line]:
     first, *others = break_lines(
         row.right if fits else row.left + row.right, replace(measure, room=measure.room - left)
     )
+    if first.latex.startswith("- "):
+        # After an alignment mark, TeX would space a leading minus as a subtraction.
+        first = replace(first, latex="{-}" + first.latex[1:])
     return [Line(glue(row.left if fits else []), first), *(Line(glue([]), other) for other in others)]
 
 
@@ -101,8 +104,7 @@ def _opening(box: Box) -> Boxes:
     if box.text.strip():
         # The empty group makes TeX space a leading + or - as a binary sign.
         return [_INDENT, replace(box, latex="{}" + box.latex)]
-    is_factor = (box.cost or 0) % boxes.NESTING_COST == boxes.FACTOR_COST % boxes.NESTING_COST
-    return _opening(boxes.infix("×")) if is_factor else [_INDENT]
+    return _opening(boxes.infix(box.sign)) if box.sign else [_INDENT]
 
 
 def _fitted(line: Boxes, measure: Measure) -> Box:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -31,7 +32,7 @@ FLOAT_DIGITS = 6
 _CONSTANTS = {S.Exp1: "e", S.Pi: "π", S.ImaginaryUnit: "i", S.NaN: "NaN"}
 _OPERATORS = ("max", "min", "exp", "log", "tanh", "sign", "sin", "cos", "cosh", "sinh")
 _VULGAR = {"1/2": "½", "1/4": "¼"}
-_THIN = boxes.space(r"\,", 0.17, cost=boxes.FACTOR_COST)
+_THIN = replace(boxes.space(r"\,", 0.17, cost=boxes.FACTOR_COST), sign="×")
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ class Printer:
         if isinstance(expression, Dot):
             return self.lettering.notation.dot == "angle"
         if expression.is_Number:
-            return len(self.boxes(expression)) == 1 and (expression.is_Integer or expression.is_Float)
+            return bool(re.fullmatch(r"[\d.]+", glue(self.boxes(expression)).text))
         if isinstance(expression, Pow):
             return not split_sign(expression.exp)[0]
         return not isinstance(expression, Add | Mul | Sum | Gradient)
@@ -292,7 +293,7 @@ def _joint(before: Box, after: Box, is_number: bool) -> Box:
     if is_word and not (before.text.isdigit() and after.text.startswith("√")):
         return _THIN
     if after.text.startswith(("Σ", *_OPERATORS)):
-        return replace(_THIN, latex="")
+        return replace(_THIN, latex="", mathml="", width=0)
     return replace(boxes.JUXTAPOSED, text=" " if "_" in before.text or "^" in before.text else "")
 
 
@@ -309,4 +310,4 @@ def _decimal(number: Expr) -> Boxes:
         return [boxes.digits(mantissa)]
     size = [boxes.digits(str(abs(int(exponent))))]
     ten = scripted(boxes.digits("10"), above=glue([mark("−"), *size] if int(exponent) < 0 else size))
-    return [boxes.digits(mantissa), boxes.infix("×", None), ten]
+    return [ten] if mantissa == "1" else [boxes.digits(mantissa), boxes.infix("×", None), ten]
