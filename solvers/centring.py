@@ -67,7 +67,7 @@ def centre(
         if found and (found.keeps_decision or kernel is None):
             origin = np.zeros(table.shape[1])
             origin[columns] = table[0, columns]
-            values.update({given.name: _moved(given, givens, origin) for given in group})
+            values.update({given.name: moved_by(given, givens, origin) for given in group})
             moves.append(Move(group, origin if kernel else origin[0], found))
     return values, tuple(moves)
 
@@ -77,10 +77,11 @@ def _table(given: Declaration, values: Array) -> Array:
 
 
 def _far_columns(table: Array, ratio: float) -> Array:
-    return (abs(table[0]) > ratio * abs(table - table[0]).max(axis=0)).nonzero()[0]
+    return np.flatnonzero(abs(table[0]) > ratio * abs(table - table[0]).max(axis=0))
 
 
-def _moved(given: Declaration, givens: Givens, origin: Array) -> Array:
+def moved_by(given: Declaration, givens: Givens, origin: Array) -> Array:
+    """A given minus the origin, in floats."""
     floats = givens.floats[given.name]
     table, written = _table(given, floats), _table(given, givens.written[given.name])
     moved = table - origin

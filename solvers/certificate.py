@@ -66,8 +66,8 @@ def assess(dual: Dual, recovered: Recovered) -> Assessment:
     terms = abs(program.linear) @ lengths + abs(program.constant)
     size = max(abs(primal), abs(dual_value))
     uncancelled = terms or sum((each.uncancelled for each in energies.values()), zero)
-    if size <= _CANCELLED * roundoff * uncancelled:
-        size = uncancelled
+    has_cancelled = size < _CANCELLED * roundoff * uncancelled
+    size = uncancelled if has_cancelled else size
 
     violation = wrong_sign = slackness = zero
     for name, surplus_of in known.surpluses.items():
@@ -111,7 +111,7 @@ def assess(dual: Dual, recovered: Recovered) -> Assessment:
         worst,
         noise,
         frozenset(name for name in recovered.coefficients if energies[name].vanishes),
-        max((_float(_ratio(doubt, share)) for share in shares), default=0.0),
+        np.inf if has_cancelled else max((_float(_ratio(doubt, share)) for share in shares), default=0.0),
         unit,
         size,
     )

@@ -12,7 +12,7 @@ from symsvm.derivations.numeric.program import Array
 from symsvm.solvers.certificate import TOLERANCE
 from symsvm.solvers.infeasibility import Ray, find_ray, verified
 from symsvm.solvers.intervals import active_set
-from symsvm.solvers.pivoting import Start, pivot
+from symsvm.solvers.exact import Start, pivot
 from symsvm.solvers.recovery import Candidate
 from symsvm.solvers.tasks import Task
 from symsvm.solvers.unboundedness import Unbounded, find_unbounded
@@ -24,7 +24,7 @@ MOST_RATIONAL, MOST_EXTENDED = 2_000, 500
 
 
 def find_obstacle(task: Task, rough: Dual, runaway: Array, deadline: float) -> Ray | Unbounded | None:
-    """A proof that there is no solution. With an empty dual, the primal is unbounded only if it is feasible."""
+    """A proof that there is no solution. An empty dual means unbounded only if the primal is feasible."""
     return find_ray(task, rough.program, runaway, deadline) or find_unbounded(task, deadline)
 
 

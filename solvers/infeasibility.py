@@ -10,7 +10,7 @@ from symsvm.derivations.numeric.arithmetic import RATIONAL, is_finite
 from symsvm.derivations.numeric.dual import Dual
 from symsvm.derivations.numeric.program import Array, Program, Sparse
 from symsvm.solvers.linear_programs import flatness, lowest_vertex
-from symsvm.solvers.pivoting import pivot
+from symsvm.solvers.exact import pivot
 from symsvm.solvers.tasks import Task
 
 #: So many variables are searched in rationals without a hint from floats.
@@ -25,14 +25,14 @@ class Ray:
     direction: Array
 
 
-def find_ray(task: Task, rough: Program, runaway: Array | None, deadline: float) -> Ray | None:
+def find_ray(task: Task, rough: Program, runaway: Array, deadline: float) -> Ray | None:
     """Let floats, in the `rough` program, say which variables to look among, and look exactly."""
     chosen = np.flatnonzero(~(is_finite(rough.lower) & is_finite(rough.upper)))
     if len(chosen) > _FEW:
         vertex = _rough_ray(rough, chosen)
         if vertex is None:
             return None
-        far = [] if runaway is None else np.argsort(-abs(runaway[chosen]))[: _FEW // 2]
+        far = np.argsort(-abs(runaway[chosen]))[: _FEW // 2]
         subsets = [chosen[vertex != 0], chosen[np.union1d(np.flatnonzero(vertex), far).astype(int)]]
     else:
         subsets = [chosen] * bool(len(chosen))

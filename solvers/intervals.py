@@ -1,4 +1,4 @@
-"""Offsets that the optimum leaves open. They are prices of the dual's rows, so their range is a polyhedron."""
+"""Offsets that the optimum leaves open. As prices of the dual's rows, they range over a polyhedron."""
 
 from __future__ import annotations
 
@@ -60,19 +60,17 @@ def settle_offsets(dual: Dual, recovered: Recovered) -> tuple[Recovered, dict[st
     changes = _price_changes(
         dual.program, active, recovered.reduced / scale, candidate.prices / scale, arithmetic
     )
+    extremes = {name: _extremes(changes, row, arithmetic) for name, row in scalars.items()}
     intervals, change, narrowed = {}, arithmetic.full(changes.size), changes
-    for name, row in scalars.items():
-        ends = _extremes(changes, row, arithmetic)
+    # Each offset takes the middle of what the earlier ones leave it, so those with a middle go first.
+    for name, ends in sorted(extremes.items(), key=lambda item: sum(end is None for end in item[1])):
+        row = scalars[name]
         low, high = (None if end is None else end[row] for end in ends)
         if low is None or high is None or high - low > _ROUNDINGS * arithmetic.roundoff:
             prices = [None if end is None else candidate.prices[row] + scale * end for end in (low, high)]
             intervals[name] = _as_unknown(dual, recovered, name, prices)
-            # Each offset takes the middle of what the earlier ones leave it.
-            found = [
-                end
-                for end in (ends if narrowed is changes else _extremes(narrowed, row, arithmetic))
-                if end is not None
-            ]
+            left = ends if narrowed is changes else _extremes(narrowed, row, arithmetic)
+            found = [end for end in left if end is not None]
             change = (found[0] + found[-1]) / 2 if found else change
             narrowed = replace(narrowed, lower=narrowed.lower.copy(), upper=narrowed.upper.copy())
             narrowed.lower[row] = narrowed.upper[row] = change[row]
@@ -83,7 +81,7 @@ def settle_offsets(dual: Dual, recovered: Recovered) -> tuple[Recovered, dict[st
 
 
 def _are_determined(rows: Sparse, active: ActiveSet, wanted: list[int]) -> bool:
-    """Whether the free variables' equations alone fix the wanted prices. False is no proof that they do not."""
+    """Whether the free variables' equations alone fix the wanted prices. False proves nothing."""
     counts = active.is_free[rows.columns] & active.is_tight[rows.rows]
     if rows.shape[0] == 1:
         return bool(counts.any() or not active.is_tight[0])

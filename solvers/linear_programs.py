@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
+from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Sparse
-from symsvm.solvers.pivoting import independent_columns, pivot
+from symsvm.solvers.exact import independent_columns, pivot
 
 #: Pivots of a Gram matrix with unit diagonal below this are rounding.
 _RANK_TOLERANCE = 1e-12
@@ -70,10 +72,10 @@ def _flat_kernel(term: KernelTerm, chosen: Array) -> Sparse:
     """The components of the vector that a direction builds."""
     spread = term.spread.take_columns(chosen)
     used = np.unique(spread.rows)
-    spread, gram = spread.take_rows(used), term.gram
+    spread, gram = spread.take_rows(used), cast(Gram, term.gram)
     if gram.features is not None:
         return Sparse.of((spread.T @ gram.features[used]).T)
-    if len(used) and gram.kernel.is_rational and len(used) <= _LARGEST_FACTORED:  # type: ignore[attr-defined]
+    if len(used) and gram.kernel.is_rational and len(used) <= _LARGEST_FACTORED:
         from scipy.linalg.lapack import dpstrf
 
         block = gram.block(used, used)
@@ -83,5 +85,5 @@ def _flat_kernel(term: KernelTerm, chosen: Array) -> Sparse:
             features = np.tril(factor[:, :found])[np.argsort(order)] * lengths[:, None]
             return Sparse.of((spread.T @ features).T)
     # With independent features, only copies of one point can cancel.
-    _, copies = np.unique(gram.points[used], axis=0, return_inverse=True)  # type: ignore[attr-defined]
+    _, copies = np.unique(gram.points[used], axis=0, return_inverse=True)
     return Sparse(copies.ravel()[spread.rows], spread.columns, spread.values, spread.shape)

@@ -20,13 +20,13 @@ from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL, Arithmetic
 from symsvm.derivations.numeric.bilinear import bilinear
 from symsvm.derivations.numeric.evaluate import Compiled, tabulated
 from symsvm.derivations.numeric.frames import Frame
-from symsvm.derivations.numeric.givens import Givens, read_value
+from symsvm.derivations.numeric.givens import Givens, as_array, read_value
 from symsvm.derivations.numeric.instances import Instance
 from symsvm.derivations.numeric.program import Array
 from symsvm.derivations.numeric.supports import Combination, Supports
 from symsvm.derivations.numeric.translations import NEW, at_new_points, new_name
 from symsvm.derivations.statements import Declaration
-from symsvm.solvers.centring import Move
+from symsvm.solvers.centring import Move, moved_by
 from symsvm.solvers.certificate import TOLERANCE
 
 
@@ -59,7 +59,7 @@ def rule_of(model_text: str) -> Rule:
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """Its numbers are floats, or rationals if floats could not certify the fit or exact mode was asked for."""
+    """Its numbers are floats, or rationals where floats could not certify the fit and in exact mode."""
 
     model_text: str
     kernels: tuple[Kernel, ...]
@@ -91,15 +91,16 @@ class Predictor:
     def decision(self, points: object, exact: bool = False) -> Array:
         """The function at each row. With several new vectors, `points` maps their names to their rows."""
         rule, new = self.rule, self._read(points)
+        count = new.sizes[NEW.size.name]
         if exact:
             if not self.is_exact:
                 raise InputError("this fit was not solved in exact mode, so it has no exact decisions")
-            return elementwise(to_sympy, self._precisely(new, slice(None)))
+            return elementwise(to_sympy, self._precisely(new, np.arange(count)))
         centred = {
-            name: rows - self.origins[name] if name in self.origins else rows
-            for name, rows in new.floats.items()
+            given.name: moved_by(given, new, self.origins[given.name]) if given.name in self.origins else new.floats[given.name]
+            for given in rule.new
         }
-        frame = self._at(self._rounded, centred, new.sizes[NEW.size.name])
+        frame = self._at(self._rounded, centred, count)
         with np.errstate(all="ignore"):
             decisions = np.asarray(rule.value(frame), float)
             if not self.arithmetic.is_float:
@@ -128,33 +129,27 @@ class Predictor:
 
         return from_json(saved)
 
-    def _read(self, points: object) -> Givens:
-        new = self.rule.new
+    def _read(self, points: Any) -> Givens:
         names = list(self.dimensions)
-        named = points if isinstance(points, Mapping) else dict(zip(names, [points], strict=False))
+        named = points if isinstance(points, Mapping) else dict.fromkeys(names[:1], points)
         if set(named) != set(names):
             raise InputError(f"the decision function takes new values of {' and '.join(names)}, by name")
         written, floats = {}, {}
         sizes: dict[str, tuple[int, str]] = {}
-        for given in new:
-            name, dimension, value = given.name, self.dimensions[given.name], named[given.name]
-            if dimension > 1 and not hasattr(value, "toarray") and np.ndim(np.asarray(value, object)) == 1:
-                value = [value] if len(value) == dimension else value
-            written[name], floats[name] = read_value(replace(given, indices=(NEW,)), value, sizes)
-            if floats[name].shape[1] != dimension:
-                raise InputError(
-                    f"the fit takes {dimension} features, but `{name}` has {floats[name].shape[1]}"
-                )
-        count = sizes[NEW.size.name][0] if new else len(named[names[0]]) if names else 1
-        return Givens(written, floats, {NEW.size.name: count})
+        for given in self.rule.new:
+            name, dimension = given.name, self.dimensions[given.name]
+            rows = as_array(name, named[name])
+            is_one_point = rows.shape == (dimension,) or not rows.ndim
+            rows = rows.reshape(1, -1) if is_one_point else rows
+            written[name], floats[name] = read_value(replace(given, indices=(NEW,)), rows, sizes)
+            if (found := floats[name].shape[1]) != dimension:
+                raise InputError(f"the fit takes {dimension} features, but `{name}` has {found}")
+        return Givens(written, floats, {NEW.size.name: sizes[NEW.size.name][0] if names else 1})
 
-    def _precisely(self, new: Givens, rows: Any) -> Array:
-        chosen = Givens(
-            *({name: each[rows] for name, each in kind.items()} for kind in (new.written, new.floats)), {}
-        )  # type: ignore[call-arg]
+    def _precisely(self, new: Givens, rows: Array) -> Array:
+        chosen = Givens({n: each[rows] for n, each in new.written.items()}, {n: each[rows] for n, each in new.floats.items()}, {})
         points = {name: chosen.rational(name) for name in new.floats}
-        count = len(np.arange(new.sizes[NEW.size.name])[rows])
-        return np.asarray(self.rule.value(self._at(self._precise, points, count)))
+        return np.asarray(self.rule.value(self._at(self._precise, points, len(rows))))
 
     def _at(self, fitted: Frame, points: Mapping[str, Array], count: int) -> Frame:
         return fitted.extended(
@@ -170,7 +165,7 @@ class Predictor:
         return self._frame(dict(self.values), self.arithmetic)
 
     def _frame(self, values: dict[str, Any], arithmetic: Arithmetic) -> Frame:
-        geometries = {}
+        geometries: dict[str, Supports] = {}
         for space, kernel in zip(self.rule.model.spaces, self.kernels, strict=True):
             if not kernel.is_linear:
                 names = [vector.name for vector in (*space.givens, *space.unknowns)]

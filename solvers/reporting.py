@@ -194,7 +194,7 @@ def shown(value: Any, exact: bool) -> Any:
 
 
 def exact_root(square: Any) -> Any:
-    """The square root of a fraction, as SymPy writes it. Its search for square factors is slow on long ones."""
+    """The square root of a fraction, as SymPy writes it. Its search for factors is slow on long ones."""
     radicand = int(square.numerator * square.denominator)
     if radicand.bit_length() < 512 or isqrt(radicand) ** 2 == radicand:
         return sqrt(to_sympy(square))
@@ -202,7 +202,7 @@ def exact_root(square: Any) -> Any:
 
 
 def support_of(dual: Dual, point: Array, by_multiplier: bool = False) -> Array:
-    """The rows of the features that the vector unknowns are built from or, failing that, that have a multiplier."""
+    """The rows that the vector unknowns are built from or, failing that, that have a multiplier."""
     model = dual.instance.derivation.model
     features = model.features
     used = []

@@ -17,7 +17,7 @@ from symsvm.derivations.numeric.frames import Frame
 from symsvm.derivations.numeric.program import Array, Program, Sparse
 from symsvm.derivations.numeric.rows import Region
 from symsvm.derivations.statements import Declaration
-from symsvm.solvers.pivoting import pivot
+from symsvm.solvers.exact import pivot
 from symsvm.solvers.solution import Interval, ValidRange
 from symsvm.solvers.tasks import EXTENDED, Task
 
@@ -96,7 +96,7 @@ def _merged(region: Region) -> Program:
 def _valid_range(
     derivation: Derivation, frame: Frame, parameter: Declaration, deadline: float
 ) -> ValidRange | None:
-    """The region's limits are affine in the parameter or its reciprocal, so the valid values are an interval."""
+    """The limits are affine in the parameter or its reciprocal, so the valid values are an interval."""
     exponent = _exponent(derivation, parameter)
     if exponent is None:
         return None
@@ -106,7 +106,7 @@ def _valid_range(
         return dual_region(derivation, frame.extended({parameter.name: level**exponent}))[1]
 
     def nearest_valid(level: Any) -> Any:
-        """Newton's method on each shortfall in turn. They are concave, so it never steps over a valid level."""
+        """Newton's method on each shortfall in turn. They are concave, so it skips no valid level."""
         heading = 0
         for _ in range(_MOST_STEPS):
             shortfall = _shortfall(here := region_at(level), deadline)

@@ -136,7 +136,7 @@ def support_system(solution: Solution) -> LinearSystem:
 
 
 def kkt_table(solution: Solution) -> tuple[ConstraintTable, ...]:
-    """Every constraint's multiplier and surplus. In floats, a surplus within the tolerance of 0 shows as 0."""
+    """Every constraint's multiplier and surplus. In floats, a negligible surplus shows as 0."""
     verdict, known = _verdict(solution), formulas(solution.derivation)
     tables = []
     for constraint in solution.derivation.primal.constraints:
@@ -177,7 +177,7 @@ def _variables(layout: Layout) -> tuple[Expr, ...]:
 
 
 def _offsets(solution: Solution, verdict: Verdict) -> list[tuple[Expr, Any, Any]]:
-    """For each row of the dual, the quantity that its price is a multiple of, that multiple, and its value."""
+    """For each row of the dual: what its price is a multiple of, that multiple, and its value."""
     region, found = verdict.dual.region, []
     rows = {row.unknown.name: row for row in solution.derivation.rows}
     for name, span in region.spans.items():

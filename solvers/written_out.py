@@ -1,4 +1,4 @@
-"""Programs and fitted functions as formulas with the numbers written in, for problems small enough to print."""
+"""Programs and fitted functions as formulas with the numbers written in, for small problems."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def written_objective(program: Program, variables: Sequence[Expr], sign: int) ->
 
 
 def written_region(program: Program, variables: Sequence[Expr], may_flip: bool) -> tuple[Relation, ...]:
-    """The rows, then the bounds. With `may_flip`, a row is turned round so that its right side is not negative."""
+    """The rows, then the bounds. With `may_flip`, no right side is left negative."""
     relations = []
     for row, target, is_equality in zip(
         program.rows.dense(), program.targets, program.is_equality, strict=True
@@ -79,7 +79,7 @@ def written_region(program: Program, variables: Sequence[Expr], may_flip: bool) 
 
 
 def _combination(coefficients: Array, variables: Sequence[Expr]) -> Expr:
-    return plus(*(times(number(coefficients[k]), variables[k]) for k in np.flatnonzero(coefficients)))
+    return plus(*(times(number(coefficients[k]), variables[k]) for k in np.flatnonzero(coefficients).tolist()))
 
 
 def decision_formula(predictor: Predictor) -> Expr:
@@ -140,7 +140,8 @@ def _is_short_polynomial(formula: Expr, predictor: Predictor) -> bool:
         if not part.free_symbols or isinstance(part, Symbol):
             return len(part.free_symbols)
         if isinstance(part, Add | Mul):
-            return (max if isinstance(part, Add) else sum)(map(degree, part.args))  # type: ignore[no-any-return,operator]
+            degrees = list(map(degree, part.args))
+            return max(degrees) if isinstance(part, Add) else sum(degrees)
         return (
             degree(part.base) * int(part.exp)
             if part.is_Pow and part.exp.is_Integer and part.exp > 0

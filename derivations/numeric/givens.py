@@ -96,7 +96,7 @@ def dimension_name(space: int) -> str:
 def read_value(declared: Declaration, value: object, sizes: dict[str, tuple[int, str]]) -> tuple[Array, Any]:
     """A value as written and as floats. `sizes` gathers each index set's size, and who first showed it."""
     name = declared.name
-    written = _as_array(name, value)
+    written = as_array(name, value)
     axes = len(declared.indices) + (declared.kind == "vector")
     if written.ndim == axes - 1 and declared.kind == "vector":
         written = written[..., None]
@@ -168,7 +168,7 @@ def _expected(declared: Declaration) -> str:
     return f"{each} for each {indices}" if indices else each.rstrip(",")
 
 
-def _as_array(name: str, value: Any) -> Array:
+def as_array(name: str, value: Any) -> Array:
     if hasattr(value, "toarray"):
         if np.prod(value.shape, dtype=float) > MAX_DENSE_ENTRIES:
             raise InputError(f"`{name}` has more than {MAX_DENSE_ENTRIES:,} entries, which is the limit")

@@ -29,7 +29,7 @@ def choose_kernels(model: Model, choice: KernelChoice, values: Mapping[str, Any]
     """One kernel per space, with any parameter that comes from the data set."""
     return tuple(
         kernel if kernel.is_linear else kernel.fitted(stacked(space, values))
-        for space, kernel in zip(model.spaces, _named_kernels(model, choice), strict=True)
+        for space, kernel in zip(model.spaces, named_kernels(model, choice), strict=True)
     )
 
 
@@ -42,7 +42,7 @@ def definiteness(kernel: Kernel) -> str | None:
     return guarantee(kernel)
 
 
-def _named_kernels(model: Model, choice: KernelChoice) -> tuple[Kernel, ...]:
+def named_kernels(model: Model, choice: KernelChoice) -> tuple[Kernel, ...]:
     """A lone kernel is the first space's; a key names any vector of its space."""
     if isinstance(choice, tuple) and len(choice) == len(model.spaces):
         return tuple(map(parse_kernel, choice))

@@ -23,7 +23,7 @@ ORIGIN = "#origin"
 
 @dataclass(frozen=True)
 class Translation:
-    """Adding `ORIGIN` to each of the givens adds `changes` to the unknowns, and nothing to the multipliers."""
+    """Adding `ORIGIN` to each of the givens adds `changes` to the unknowns. The multipliers stay."""
 
     changes: Mapping[Declaration, Expr]
     keeps_decision: bool
