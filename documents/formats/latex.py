@@ -22,23 +22,28 @@ _HEADINGS = ("section", "subsection", "subsubsection")
 _WRAPPED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
 #: In em: the place of a step's number, the least gap before its reason, and the gap between columns.
 NUMBER, GUTTER, COLUMN_GAP = 2.6, 1.2, 1.3
-#: A step of more lines than this may be split between pages.
-LONGEST_UNBROKEN = 6
+#: How many lines of text a line of a display takes, by its height.
+_LINES = {boxes.PLAIN: 1.5, boxes.BRACKETED: 1.6, boxes.FRACTION: 2.4, boxes.LIMITS: 3.2}
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """The width of the text and of the reasons' column, in em, and how many lines a table can take whole."""
+    """The widths of the text and of the reasons, in em, and the most lines that are kept on one page."""
 
     text: float
     reason: float
-    table_lines: int
+    unbroken: int
+
+    @property
+    def table_lines(self) -> int:
+        """The lines of a table's body are taller, and its caption and header come on top."""
+        return round(0.7 * self.unbroken)
 
 
 class Fragment(Writer):
     """Needs only amsmath and graphicx, and fits the narrowest of the standard classes."""
 
-    sheet = Sheet(text=32.5, reason=8.5, table_lines=28)
+    sheet = Sheet(text=32.5, reason=8.5, unbroken=30)
     rules = (r"\hline\noalign{\smallskip}", r"\noalign{\smallskip}\hline\noalign{\smallskip}", r"\hline")
     _room = sheet.reason
 
@@ -113,11 +118,17 @@ class Fragment(Writer):
     def _step(self, step: Step, lines: list[Line]) -> str:
         reason = self.narrow(self.voice.reason(step), self.sheet.reason)
         first, *others = map(_row, lines)
-        return _joined([f"{first}\n    \\tag*{{\\stepnote{{{reason}}}{{{self.check(step)}}}}}", *others])
+        first += f"\n    \\tag*{{\\stepnote{{{reason}}}{{{self.check(step)}}}}}"
+        return self._break(lines).join([first, *others])
+
+    def _break(self, lines: list[Line]) -> str:
+        """What ends a line inside one statement. Only a tall statement may be split between pages."""
+        height = sum(_LINES[max(line.left.height, line.right.height)] for line in lines)
+        return " \\\\*\n" if height <= self.sheet.unbroken else " \\\\\n"
 
     def display(self, rows: list[Row]) -> str:
         lines = align(rows, ems(self.sheet.text - 2))
-        return _comments(["skip"]) + _aligned([_joined([_row(line) for line in own]) for own in lines])
+        return _comments(["skip"]) + _aligned([self._break(own).join(map(_row, own)) for own in lines])
 
     def listing(self, text: str) -> str:
         width = int((self.sheet.text - 3) / (0.92 * TYPEWRITER))
@@ -213,7 +224,7 @@ class Fragment(Writer):
 
 
 class Article(Fragment):
-    sheet = Sheet(text=43, reason=10.5, table_lines=12)
+    sheet = Sheet(text=43, reason=10.5, unbroken=18)
     rules = (r"\toprule", r"\midrule", r"\bottomrule")
 
     def page(self, document: Document, body: str) -> str:
@@ -275,10 +286,6 @@ def _pieces(formula: Boxes) -> Boxes:
 
 def _row(line: Line) -> str:
     return f"  {line.left.latex} & {line.right.latex}" if line.left.latex else f"  & {line.right.latex}"
-
-
-def _joined(rows: list[str]) -> str:
-    return (" \\\\*\n" if len(rows) <= LONGEST_UNBROKEN else " \\\\\n").join(rows)
 
 
 def _comments(directives: Sequence[str]) -> str:

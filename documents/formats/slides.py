@@ -8,7 +8,7 @@ from symsvm.documents.formats.latex import Article, Fragment, Sheet
 
 
 class Slides(Article):
-    sheet = Sheet(text=40.5, reason=11, table_lines=11)
+    sheet = Sheet(text=44, reason=11.5, unbroken=17)
 
     def write(self, document: Document) -> str:
         return self.page(document, self._frames(document.title, document.blocks, 1))
@@ -22,7 +22,7 @@ class Slides(Article):
             if kind == 1:
                 parts += [self._part(section, depth) for section in run if isinstance(section, Section)]
             else:
-                opening = rf"\begin{{frame}}[allowframebreaks]\frametitle{{{self.inline(title)}}}"
+                opening = rf"\begin{{frame}}[allowframebreaks]\frametitle{{{self.inline(title)}}}\small"
                 parts.append(f"{opening}\n{self.blocks(run)}\n\\end{{frame}}")
         return "\n\n".join(parts)
 
@@ -51,10 +51,10 @@ class Slides(Article):
             r"\setbeamertemplate{frametitle continuation}[from second]"
             rf"[\small {self.inline(say('common.continued'))}]",
             r"\setlength{\mathindent}{1em}",
-            r"\setlength{\parskip}{0.6em}",
-            r"\splitmaxdepth=2pt",
-            r"% A slide ends between paragraphs, not inside one.",
-            r"\clubpenalties=8 10000 10000 10000 10000 10000 10000 10000 0",
+            r"\addtobeamertemplate{frametitle}{}{\vspace{0.6em}}",
+            r"% With stretch to spare, these penalties choose where a slide ends.",
+            r"\setlength{\parskip}{0.6em plus 12em}\setlength{\lineskip}{1pt plus 5em}",
+            r"\interlinepenalty=3000 \predisplaypenalty=1500 \splitmaxdepth=2pt",
             *self.settings(),
             rf"\title{{{self.title(document.title)}}}",
             rf"\subtitle{{{subtitle}}}",

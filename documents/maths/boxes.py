@@ -13,7 +13,7 @@ from symsvm.documents.safety import GREEK_COMMANDS, columns, latex_text, printab
 # How tall a box is, which decides the size of the brackets around it.
 PLAIN, BRACKETED, FRACTION, LIMITS = range(4)
 # What it costs to break a line before a sign, and how much more inside each pair of brackets.
-RELATION_COST, TERM_COST, COMMA_COST, FACTOR_COST, NESTING_COST = 0, 10, 20, 70, 40
+RELATION_COST, TERM_COST, COMMA_COST, FACTOR_COST, NESTING_COST = 0, 10, 20, 110, 80
 
 
 @dataclass(frozen=True)

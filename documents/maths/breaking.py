@@ -37,7 +37,7 @@ class Measure:
 
 def ems(room: float) -> Measure:
     # The widths are estimates, so a little room is kept in hand.
-    return Measure(0.97 * room, lambda box: box.width)
+    return Measure(0.99 * room, lambda box: box.width)
 
 
 def cells(room: int) -> Measure:

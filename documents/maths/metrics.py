@@ -9,15 +9,16 @@ def _table(groups: dict[float, str]) -> dict[str, float]:
 
 _ITALIC = _table(
     {
-        0.37: "ilιt",
-        0.48: "jceℓrsϵς",
-        0.54: "abdgoqpvyzεθξρϱζητ*",
-        0.61: "fhknuxβδγκλμνπσυϑϕI",
-        0.69: "αφχψωJLS",
-        0.76: "wABTZΓΛΞΠ",
-        0.87: "CDEFGOPQRUVYϖΔΘΣΥΦΨΩ",
-        0.93: "mHKNX",
-        1.09: "MW",
+        0.36: "ilι",
+        0.42: "tϵℓ",
+        0.48: "bcejrsες",
+        0.54: "adgopqvyzIδθξζηρϱ",
+        0.60: "fhkuxγϑκλντυϕ",
+        0.66: "nJαβμπσφχωΓ",
+        0.75: "wLSTψΞΛΣΦΩ",
+        0.81: "ABCEFGOPQRUVYZΘΠΥΨ",
+        0.93: "mDHKNXϖΔ",
+        1.11: "MW",
     }
 )
 _ROMAN = _table(
