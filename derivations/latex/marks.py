@@ -68,6 +68,8 @@ _SPELLINGS = {
     r"\partial": r"\part ∂",
     r"\forall": "∀",
     r"\infty": "∞",
+    r"\max": r"\sup",
+    r"\min": r"\inf",
     r"\log": r"\ln",
     r"\sign": r"\sgn",
     r"\hat": r"\widehat",

@@ -1,4 +1,4 @@
-"""Turning a letter with its scripts into a symbol: which scripts are indices, and what kind of thing it is."""
+"""From a letter with its scripts to a symbol: which scripts are indices, and what kind of thing it is."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class Names:
     doubts: list[str] = field(default_factory=list)
 
     def identify(self, written: Lettered) -> Named:
-        parts, subscripts = list(written.accents), []
+        parts, subscripts = list(written.accents), list[str]()
         stem = self.vocabulary.meaning(written.letter, [])[1]
         for below in written.scripts.below:
             for piece in split(below, ","):
@@ -136,7 +136,7 @@ class Names:
             (is_known or text in set("ij")) and self._is_family(stem)
         )
 
-    def index(self, letter: str, size: Expr | None = None) -> Index:
+    def index(self, letter: str, size: Expr | None = None) -> Expr:
         known = self.vocabulary.indices.get(letter)
         size = size or self.bound.get(letter) or (known.size if known else self.vocabulary.default_size)
         # Some authors sum over m and n up to N.
@@ -168,24 +168,11 @@ class Names:
             raise InputError("the coordinates of a vector are not read.", named.token.place)
         if isinstance(symbol, Vector) and not sizes and named.stem != "x" and not named.token.bold:
             self.doubts.append(f"`{name}_{named.subscripts[0]}` may be a coordinate of `{name}`")
-        if declared and not sizes and vocabulary.guesses:
-            return self._variant(named, symbol)
-        if (
-            any(text.isdigit() for text in named.subscripts)
-            and isinstance(symbol, Vector)
-            and vocabulary.guesses
-        ):
-            self.doubts += (
-                [] if named.token.bold or named.stem != "x" else [f"`{name}_1` may be a coordinate"]
-            )
+        is_numbered = any(text.isdigit() for text in named.subscripts)
+        if is_numbered and named.stem == "x" and isinstance(symbol, Vector) and not named.token.bold:
+            self.doubts.append(f"`{name}_{named.subscripts[0]}` may be a coordinate")
         padded = [*sizes, *[None] * len(named.subscripts)]
         return entry(symbol, *map(self._position, named.subscripts, padded))
-
-    def _variant(self, named: Named, symbol: Symbol) -> Expr:
-        """`w_k`, where w has no index: an iterate, which is another symbol than w."""
-        if any(text in self.bound for text in named.subscripts):
-            raise InputError(f"`{named.name}` has no index, so this sum is not read.", named.token.place)
-        return type(symbol)("_".join((named.name, *named.subscripts)), **symbol.assumptions0)
 
     def _position(self, text: str, size: Expr | None) -> Expr:
         match = _OFFSET.fullmatch(text)

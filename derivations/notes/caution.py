@@ -1,0 +1,120 @@
+"""Reasons not to refute an equation that has no proof. A false alarm is worse than a skip."""
+
+from sympy import Abs, Expr, Max, Min, Sum, Symbol, sign
+from sympy.core.function import AppliedUndef
+
+from symsvm.derivations.algebra.nodes import Feature, Gradient, KernelValue, is_vector, symbol_of
+from symsvm.derivations.algebra.normal import normal_form
+from symsvm.derivations.algebra.written import substitute, symbols_in, walk
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.notes.premises import Leaf, leaf_of, leaves
+from symsvm.derivations.notes.setting import Setting
+from symsvm.derivations.statements import Relation
+
+#: What every account of the subject means by these letters needs no declaration.
+CUSTOMARY = ("w", "x", "y", "z", "b", "K")
+
+
+def unknown_function(relation: Relation, setting: Setting) -> str:
+    premises = setting.premises
+    explained = {*premises.definitions, *(leaf_of(each.relation.lhs) for each in premises.assumed)}
+    sides = (*relation.sides, *(each.relation.rhs for each in premises.behind(*relation.sides)))
+    for part in (part for side in sides for part in walk(side) if isinstance(part, AppliedUndef)):
+        if leaf_of(part) not in explained:
+            return f"the function `{part.name}` is not defined"
+    return ""
+
+
+def stranger(expressions: list[Expr], setting: Setting) -> str:
+    """A name behind the expressions that is neither declared nor defined."""
+    for name, indexed in sorted(setting.premises.closure(*expressions)):
+        if not (
+            setting.is_declared(Symbol(name))
+            or (name, indexed) in setting.premises.definitions
+            or name == "K"
+        ):
+            return f"`{name}` is not one of the model's symbols: say what it is with `notation` or `given`"
+    return ""
+
+
+def chain_caution(relation: Relation, setting: Setting) -> str:
+    """Why a link of a chain may be a condition, or may rest on something that only the prose says."""
+    if any(leaf_of(side) and not side.is_Function for side in relation.sides):
+        return "it names a value, or is a condition"
+    if any(side.is_number for side in relation.sides):
+        return "" if _is_number(relation.surplus) else "it is a condition"
+    if reason := one_sided_name(relation, setting):
+        return reason
+    if not _reach(relation.lhs, setting) & _reach(relation.rhs, setting):
+        return "its sides have no symbol in common, so it is a condition"
+    if moved := _points(relation.lhs, setting) ^ _points(relation.rhs, setting):
+        return f"`{min(map(str, moved))}` stands on one side only, so the prose may say more of that point"
+    for nodes, cause in (((Abs, Max, Min, sign), "a sign"), ((KernelValue, Feature), "the kernel")):
+        if relation.lhs.has(*nodes) != relation.rhs.has(*nodes) and not _is_defined_kernel(relation, setting):
+            return f"it may rest on what the prose says of {cause}"
+    return ""
+
+
+def one_sided_name(relation: Relation, setting: Setting) -> str:
+    left, right = (_reach(side, setting) for side in relation.sides)
+    premises = setting.premises.available(relation)
+    explained = leaves(*(side for premise in premises for side in premise.relation.sides))
+    # A derivative loses the names that are constant in it.
+    for name, indexed in sorted(right - left if isinstance(relation.lhs, Gradient) else left ^ right):
+        if not (name in CUSTOMARY or setting.is_declared(Symbol(name)) or (name, indexed) in explained):
+            return f"`{name}` stands on one side only, and nothing says what it is"
+    return ""
+
+
+def positivity_caution(relation: Relation, setting: Setting) -> str:
+    """Authors often say only in words that a number is positive."""
+    loose = [
+        s
+        for s in symbols_in(*relation.sides)
+        if s.is_real and not setting.is_declared(s) and s.name not in CUSTOMARY
+    ]
+    positive = relation.map(lambda side: substitute(side, {s: Symbol(s.name, positive=True) for s in loose}))
+    if loose and setting.premises.prove(positive, []):
+        return f"it holds where {' and '.join(map(str, loose))} > 0: say so with `given positive {loose[0]}`"
+    return ""
+
+
+def _is_defined_kernel(relation: Relation, setting: Setting) -> bool:
+    kernels = {
+        leaf_of(part)
+        for side in relation.sides
+        for part in walk(side)
+        if isinstance(part, KernelValue | Feature)
+    }
+    return bool(kernels) and kernels <= setting.premises.definitions.keys()
+
+
+def _is_number(expression: Expr) -> bool:
+    try:
+        return bool(normal_form(expression).expression().is_number)
+    except InputError:
+        return False
+
+
+def _reach(side: Expr, setting: Setting) -> set[Leaf]:
+    found = setting.premises.closure(side)
+    values = [each.relation for each in (*setting.premises.of_model, *setting.premises.assumed)]
+    return found | leaves(*(each.rhs for each in values if leaf_of(each.lhs) in found))
+
+
+def _points(side: Expr, setting: Setting) -> set[Expr]:
+    """The vectors that no sum runs over, once definitions are put in. The weights do not count."""
+    premises = setting.premises
+    definitions = [each.relation for each in premises.behind(side) if not each.relation.lhs.is_Function]
+    definitions += [each.relation for each in premises.assumed if leaf_of(each.relation.lhs) in leaves(side)]
+    replaced = {leaf_of(each.lhs) for each in definitions}
+    found = set()
+    for expression in (side, *(each.rhs for each in definitions)):
+        bound = {index for part in walk(expression) if isinstance(part, Sum) for index in part.variables}
+        for part in walk(expression):
+            is_point = (
+                (part.is_Symbol or part.is_Indexed) and is_vector(part) and leaf_of(part) not in replaced
+            )
+            if is_point and symbol_of(part).name != "w" and not bound & set(getattr(part, "indices", ())):
+                found.add(part)
+    return found - premises.variables

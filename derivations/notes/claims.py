@@ -1,0 +1,77 @@
+"""What `check` reports about one statement."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from symsvm.derivations.checking.verdicts import Counterexample
+from symsvm.derivations.latex.tokens import Token
+
+LONGEST_QUOTE = 160
+
+Kind = Literal["proved", "refuted", "undecided", "skipped"]
+KINDS: tuple[Kind, ...] = ("proved", "refuted", "undecided", "skipped")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A verdict. `uses` names a proof's premises, and `reason` says what is wrong or why nothing was decided."""
+
+    kind: Kind
+    reason: str = ""
+    uses: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+
+
+def skipped(reason: str) -> Outcome:
+    return Outcome("skipped", reason.rstrip("."))
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A link of a chain at its relation sign, or a problem at its max or min.
+
+    In a notebook, `cell` counts from 1 and `line` counts within the cell. A `required` claim is marked `claim`.
+    """
+
+    file: str
+    line: int
+    column: int
+    latex: str
+    verdict: Kind
+    reason: str = ""
+    uses: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    cell: int | None = None
+    required: bool = False
+
+    @classmethod
+    def at(cls, token: Token, latex: str, outcome: Outcome, required: bool = False) -> Claim:
+        source, details = token.source, (outcome.reason, outcome.uses, outcome.counterexample)
+        return cls(
+            source.name, *source.position(token.start), latex, outcome.kind, *details, source.cell, required
+        )
+
+    @property
+    def location(self) -> str:
+        return f"{self.file}{f':cell {self.cell}' if self.cell else ''}:{self.line}:{self.column}"
+
+    def to_json(self) -> dict[str, object]:
+        always = {name: getattr(self, name) for name in ("file", "line", "column", "latex", "verdict")}
+        counterexample = self.counterexample and self.counterexample.as_dict()
+        sometimes = {
+            "cell": self.cell,
+            "reason": self.reason,
+            "uses": [*self.uses],
+            "counterexample": counterexample,
+        }
+        return always | {name: value for name, value in sometimes.items() if value}
+
+    @property
+    def lines(self) -> list[str]:
+        """The finding as a linter prints it, with its details indented below."""
+        using = f"using {'; '.join(self.uses)}" if self.uses else ""
+        details = (self.reason, using, str(self.counterexample or ""))
+        latex = self.latex if len(self.latex) <= LONGEST_QUOTE else f"{self.latex[:60]} … {self.latex[-90:]}"
+        return [f"{self.location}: {self.verdict}: {latex}", *(f"    {each}" for each in details if each)]

@@ -1,0 +1,90 @@
+"""A statement as the links of a chain, each with what could be read of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from sympy import Add, Expr
+
+from symsvm.derivations.algebra.nodes import Dot, is_vector
+from symsvm.derivations.algebra.written import symbols_in, walk
+from symsvm.derivations.latex import marks
+from symsvm.derivations.latex.clauses import Clause
+from symsvm.derivations.latex.problems import sign_of
+from symsvm.derivations.latex.sides import Side, read_sides
+from symsvm.derivations.latex.tokens import Token, as_typed
+from symsvm.derivations.notes.setting import Setting
+from symsvm.derivations.statements import Relation
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two neighbouring sides. `position` is 0 for the link that opens a statement."""
+
+    sign: Token
+    latex: str
+    left: Side
+    right: Side
+    position: int
+    in_chain: bool
+    #: Whether the chain goes on to say `= 0`.
+    set_to_zero: bool = False
+    conditional: bool = False
+
+    @property
+    def relation(self) -> Relation:
+        return Relation.of(self.left.value, sign_of(self.sign), self.right.value)
+
+    @property
+    def origin(self) -> str:
+        cell = self.sign.source.cell
+        return f"{f'cell {cell}, ' if cell else ''}line {self.sign.place.line}"
+
+    @property
+    def unread(self) -> str:
+        """Why there is no relation, if there is none."""
+        if error := self.left.error or self.right.error:
+            return error.cause
+        return "" if self.sign.text in marks.SIGNS else f"algebra cannot judge `{self.sign.text}`"
+
+    @property
+    def doubt(self) -> str:
+        case = ["words beside it restrict it to some case"] * self.conditional
+        return next(iter((*self.left.doubts, *self.right.doubts, *case)), "")
+
+    @property
+    def mixes_kinds(self) -> bool:
+        return len({is_vector(side) for side in self.relation.sides if side != 0}) > 1
+
+    def between(self, left: Expr, right: Expr) -> Link:
+        return replace(self, left=replace(self.left, value=left), right=replace(self.right, value=right))
+
+
+def links_of(clause: Clause, setting: Setting, continues: bool = False) -> list[Link]:
+    sides = in_setting(read_sides(clause.sides, clause.signs[0], setting.vocabulary), setting)
+    in_chain = continues or len(clause.signs) > 1
+    links = []
+    for at, sign in enumerate(clause.signs):
+        latex = as_typed([sign, *clause.sides[at], *clause.sides[at + 1]])
+        zero = any(side.value == 0 for side in sides[at + 2 :]) or sides[0].value == 0
+        links.append(
+            Link(sign, latex, *sides[at : at + 2], at + continues, in_chain, zero, clause.conditional)
+        )
+    return links
+
+
+def in_setting(sides: list[Side], setting: Setting) -> list[Side]:
+    """The sides in the model's own terms. The setting notes what they show of the author's conventions."""
+    values = [side.value for side in sides if side.value is not None]
+    if setting.subject is None:
+        return sides
+    used = set(symbols_in(*values))
+    if setting.default and used & (setting.default.symbols - setting.subject.symbols):
+        setting.treat(setting.default)
+    totals = (part.args for value in values for part in walk(value) if isinstance(part, Add))
+    setting.offsets.update(
+        {term for terms in totals if any(isinstance(t, Dot) for t in terms) for term in terms}
+    )
+    defined = {symbol for symbol in used if (symbol.name, False) in setting.premises.definitions}
+    own = iter(setting.subject.in_own_terms(values, defined))
+    return [side if side.value is None else replace(side, value=next(own)) for side in sides]

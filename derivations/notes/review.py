@@ -1,0 +1,196 @@
+"""Going through one file of notes from top to bottom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from symsvm.derivations.errors import InputError, Place
+from symsvm.derivations.files import read_text
+from symsvm.derivations.latex.clauses import Clause, clauses_of
+from symsvm.derivations.latex.macros import Macros
+from symsvm.derivations.latex.problems import optima_in
+from symsvm.derivations.latex.tokens import LimitError, Source, Token, as_typed
+from symsvm.derivations.notation import Notation
+from symsvm.derivations.notes.claims import Claim, Outcome, skipped
+from symsvm.derivations.notes.equations import Run, Statement
+from symsvm.derivations.notes.links import links_of
+from symsvm.derivations.notes.markdown import markdown_pieces, notebook_pieces, text_pieces
+from symsvm.derivations.notes.optimisation import OpenProblem
+from symsvm.derivations.notes.pieces import Directive, Mathematics, Piece, Prose
+from symsvm.derivations.notes.premises import leaf_of
+from symsvm.derivations.notes.setting import Setting, obey
+from symsvm.derivations.notes.subject import Subject
+from symsvm.derivations.notes.tex import LARGEST_FILE, TexReader
+from symsvm.derivations.progress import report
+
+TEX, MARKDOWN = (".tex", ".ltx", ".latex"), (".md", ".markdown", ".qmd", ".rmd", ".mdx")
+SUFFIXES = (*TEX, *MARKDOWN, ".txt", ".ipynb")
+
+
+def review(path: Path, subject: Subject | None, notation: Notation) -> list[Claim]:
+    """The claims of a file, in order. `subject` and `notation` hold until a directive ends them."""
+    macros = Macros()
+    reviewer = _Reviewer(Setting(macros), notation)
+    if subject:
+        reviewer.setting.treat(subject)
+        reviewer.setting.default = subject
+    for piece in _with_whole_models(_pieces(path, macros)):
+        reviewer.read(piece)
+    reviewer.close_problem()
+    return reviewer.claims
+
+
+def _pieces(path: Path, macros: Macros) -> Iterator[Piece]:
+    suffix = path.suffix.lower()
+    if suffix in TEX:
+        return TexReader(path, macros).pieces(path)
+    if suffix not in SUFFIXES:
+        raise InputError("notes are read from .tex, .md, .txt and .ipynb files only.", Place(str(path)))
+    text = read_text(path, 10 * LARGEST_FILE if suffix == ".ipynb" else LARGEST_FILE)
+    if suffix == ".ipynb":
+        return notebook_pieces(str(path), text, macros)
+    return (text_pieces if suffix == ".txt" else markdown_pieces)(Source(str(path), text), macros)
+
+
+def _with_whole_models(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Neighbouring `primal` directives are the lines of one model."""
+    spoken = (piece for piece in pieces if not isinstance(piece, Prose) or piece.text.strip())
+    for is_model, group in groupby(
+        spoken, lambda piece: isinstance(piece, Directive) and piece.name == "primal"
+    ):
+        if is_model:
+            lines = [piece for piece in group if isinstance(piece, Directive)]
+            yield replace(lines[0], argument="\n".join(line.argument for line in lines))
+        else:
+            yield from group
+
+
+class _Reviewer:
+    def __init__(self, setting: Setting, notation: Notation) -> None:
+        self.setting = setting
+        self.claims: list[Claim] = []
+        #: The command line's notation waits for the first formula, since it may use the notes' own macros.
+        self._notation: Notation | None = notation
+        self._mark = ""
+        self._run = Run()
+        self._problem: OpenProblem | None = None
+        self._last_side: list[Token] = []
+        self._has_judged = False
+
+    def read(self, piece: Piece) -> None:
+        if isinstance(piece, Prose):
+            self._run = Run() if any(map(str.isalpha, piece.text)) else self._run
+            if self._problem:
+                self._problem.words = (self._problem.words + " " + piece.text)[-2000:]
+        elif isinstance(piece, Directive):
+            self._obey(piece)
+        elif isinstance(piece, Mathematics):
+            self._mathematics(piece)
+        else:
+            self._report(piece.token, [piece.token], skipped(piece.reason))
+
+    def _obey(self, directive: Directive) -> None:
+        if directive.name in ("reset", "model", "primal"):
+            self.close_problem()
+            self._run, self._mark, self._notation = Run(), "", None
+        self.setting = obey(directive, self.setting, self._has_judged)
+        if directive.name in ("claim", "skip"):
+            self._mark = directive.name
+
+    def _mathematics(self, piece: Mathematics) -> None:
+        mark = self._mark if piece.displayed else ""
+        try:
+            clauses = clauses_of(piece.tokens)
+        except LimitError:
+            raise
+        except InputError as error:
+            clauses = []
+            if piece.displayed:
+                self._report(piece.tokens[0], piece.tokens, skipped(error.cause))
+        if clauses and self._notation:
+            self.setting.rename(self._notation, Place("--notation"))
+            self._notation = None
+        self._run = self._run if piece.displayed else Run()
+        before, opened_here = len(self.claims), False
+        for clause in clauses:
+            report(f"line {clause.tokens[0].place.line}")
+            opened_here = self._clause(clause, piece.displayed, mark, opened_here)
+        if clauses and piece.displayed and len(self.claims) == before and not self._problem:
+            self._report(clauses[0].tokens[0], piece.tokens, skipped("it states no relation"))
+        self._run = self._run if piece.displayed else Run()
+        self._mark = "" if piece.displayed and piece.last else self._mark
+        self._has_judged = self._has_judged or bool(clauses)
+
+    def _clause(self, clause: Clause, displayed: bool, mark: str, opened_here: bool) -> bool:
+        """Judge one clause. The result says whether a problem that this display opened is still open."""
+        carried = self._last_side if clause.signs and not clause.sides[0] and displayed else []
+        clause = replace(clause, tokens=[*carried, *clause.tokens]) if carried else clause
+        if displayed and clause.joint != "aside":
+            self._last_side = clause.sides[-1]
+        optima = optima_in(clause)
+        if self._problem and not optima and self._problem.takes(clause, opened_here):
+            self._problem.tokens += clause.tokens if opened_here else []
+            return opened_here or clause.joint == "subject"
+        for optimum in (each for each in optima if each.token not in carried[:1]):
+            self.close_problem()
+            if mark == "skip":
+                self._report(optimum.token, clause.tokens, skipped("it is marked `skip`"))
+            elif displayed or len(optimum.objective.tokens) > 8:
+                self._named_objective(optimum.objective, displayed)
+                self._problem = OpenProblem(optimum, self.setting, mark == "claim", len(self.claims))
+        if clause.signs and not optima:
+            # In "where Q_ij = …" the problem waits for the definition, and for any constraints after it.
+            if self._problem and len(self._problem.words.split()) > 3:
+                self.close_problem()
+            self._statement(clause, displayed, mark, continues=bool(carried))
+            if self._problem and not self._problem.is_glossed_by(clause):
+                self.close_problem()
+        return bool(optima) or (opened_here and self._problem is not None)
+
+    def _named_objective(self, objective: Clause, displayed: bool) -> None:
+        """`\\max_α W(α) = …` also says what W is."""
+        if objective.signs and all(objective.sides):
+            links = links_of(objective, self.setting)
+            name = links[0].left
+            is_named = (
+                name.value is not None and leaf_of(name.value) and (name.arguments or name.value.is_Function)
+            )
+            value = links[0].right.value
+            links = (
+                links
+                if is_named and value is not None and not value.is_number and not leaf_of(value)
+                else links[1:]
+            )
+            if links:
+                outcomes = Statement(links, self.setting, Run(), displayed=displayed).judge()
+                for link, outcome in zip(links, outcomes, strict=True):
+                    if outcome.kind != "skipped":
+                        self.claims.append(Claim.at(link.sign, link.latex, outcome))
+
+    def _statement(self, clause: Clause, displayed: bool, mark: str, continues: bool) -> None:
+        links = links_of(clause, self.setting, continues)
+        follows = clause.joint in ("row", "implies") and not clause.conditional
+        required = mark == "claim" and clause.joint != "aside"
+        statement = Statement(links, self.setting, self._run, required, follows, displayed)
+        if mark == "skip":
+            statement.keep_definition()
+            self._run = Run()
+        outcomes = [skipped("it is marked `skip`")] * len(links) if mark == "skip" else statement.judge()
+        for link, outcome in zip(links, outcomes, strict=True):
+            is_news = outcome.kind == "refuted" or (outcome.kind == "proved" and link.relation.sign == "=")
+            if displayed or is_news:
+                self.claims.append(Claim.at(link.sign, link.latex, outcome, required))
+
+    def close_problem(self) -> None:
+        if problem := self._problem:
+            self._problem = None
+            claim = Claim.at(
+                problem.optimum.token, as_typed(problem.tokens), problem.judge(), problem.required
+            )
+            self.claims.insert(problem.position, claim)
+
+    def _report(self, token: Token, tokens: list[Token], outcome: Outcome) -> None:
+        self.claims.append(Claim.at(token, as_typed(tokens), outcome))

@@ -1,0 +1,119 @@
+"""The model that notes are about: its symbols, its Lagrangian and its optimality conditions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sympy import Expr, S, Symbol
+
+from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, is_vector
+from symsvm.derivations.algebra.written import negative, rebuild, substitute, symbols_in, times, walk
+from symsvm.derivations.derivation import Derivation
+from symsvm.derivations.statements import Declaration, Relation
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """`negated` is an offset that the notes subtract where the model adds it, as in w·x − b."""
+
+    derivation: Derivation
+    negated: Symbol | None = None
+
+    @property
+    def name(self) -> str:
+        return self.derivation.model.name
+
+    @cached_property
+    def declarations(self) -> dict[str, Declaration]:
+        added = (*self.derivation.primal.unknowns, *self._multipliers)
+        return {**{each.name: each for each in added}, **self.derivation.model.declarations}
+
+    @cached_property
+    def _multipliers(self) -> list[Declaration]:
+        return [each.multiplier for each in self.derivation.primal.constraints if each.multiplier]
+
+    @cached_property
+    def multipliers(self) -> frozenset[Symbol]:
+        return frozenset(each.symbol for each in self._multipliers)
+
+    @cached_property
+    def unknowns(self) -> frozenset[Symbol]:
+        return frozenset(each.symbol for each in self.derivation.primal.unknowns)
+
+    @cached_property
+    def determined(self) -> frozenset[Symbol]:
+        """The unknowns that stationarity gives a value."""
+        return frozenset(each.unknown.symbol for each in self.derivation.eliminated)
+
+    @cached_property
+    def symbols(self) -> frozenset[Symbol]:
+        sizes = (index.size for index in self.derivation.model.indices)
+        return frozenset((*(each.symbol for each in self.declarations.values()), *sizes))
+
+    @cached_property
+    def lagrangian(self) -> Expr:
+        return self._as_in_notes(self.derivation.lagrangian)
+
+    @cached_property
+    def values(self) -> tuple[Relation, ...]:
+        eliminated = self.derivation.eliminated
+        return tuple(
+            Relation.of(each.unknown.entry, "=", self._as_in_notes(each.value)) for each in eliminated
+        )
+
+    @cached_property
+    def stationarity(self) -> tuple[Relation, ...]:
+        rows = (Relation.of(row.expression, "=", S.Zero) for row in self.derivation.rows if row.sign == "=")
+        removed = (Relation.of(each.subject.entry, "=", each.value) for each in self.derivation.removed)
+        return (*self.values, *rows, *removed)
+
+    @cached_property
+    def conditions(self) -> tuple[Relation, ...]:
+        """All of Karush, Kuhn and Tucker's. A counterexample that breaks one may be no optimum."""
+        found = [*self.derivation.conditions]
+        for constraint in self.derivation.primal.constraints:
+            relation = constraint.relation.map(self._as_in_notes)
+            found.append(relation)
+            if constraint.multiplier and relation.sign != "=":
+                multiplier = constraint.multiplier.entry
+                found.append(Relation.of(multiplier, ">=", S.Zero))
+                found.append(Relation.of(times(multiplier, relation.surplus), "=", S.Zero))
+        return (*found, *self.stationarity)
+
+    def _as_in_notes(self, expression: Expr) -> Expr:
+        return substitute(expression, {self.negated: negative(self.negated)}) if self.negated else expression
+
+    def in_own_terms(self, sides: list[Expr], defined: set[Symbol]) -> list[Expr]:
+        """`sides` with w for the optimum w*, and x for φ(x). Both only rename, unless both spellings occur."""
+        present = set(symbols_in(*sides))
+        renamed: dict[Symbol, Symbol] = {}
+        for symbol in sorted(present - self.symbols - defined, key=str):
+            stem, _, mark = symbol.name.rpartition("_")
+            own = self.declarations[stem].symbol if stem in self.declarations else None
+            is_optimum = mark in ("star", "hat") and own in self.unknowns | self.multipliers
+            if is_optimum and own not in present and is_vector(own) == is_vector(symbol):
+                renamed[symbol] = own
+                present.add(own)
+        sides = [substitute(side, renamed) for side in sides] if renamed else sides
+        is_lifted = any(isinstance(part, Feature | KernelValue) for side in sides for part in walk(side))
+        if (
+            is_lifted
+            and present & (self.unknowns | self.multipliers)
+            and not any(map(self._has_raw_point, sides))
+        ):
+            return [_without_features(side) for side in sides]
+        return sides
+
+    def _has_raw_point(self, expression: Expr) -> bool:
+        if isinstance(expression, Feature | KernelValue):
+            return not all(point.is_Symbol or point.is_Indexed for point in expression.args)
+        if expression.is_Symbol or expression.is_Indexed:
+            return is_vector(expression) and expression not in self.unknowns
+        return not expression.is_Function and any(map(self._has_raw_point, expression.args))
+
+
+def _without_features(expression: Expr) -> Expr:
+    if isinstance(expression, KernelValue):
+        return Dot(*expression.args[1:])
+    return expression.args[1] if isinstance(expression, Feature) else rebuild(expression, _without_features)

@@ -1,0 +1,141 @@
+"""The pieces of a LaTeX file, and of the files that it inputs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.files import read_text
+from symsvm.derivations.latex.macros import Macros
+from symsvm.derivations.latex.marks import macros
+from symsvm.derivations.latex.tokens import PARAGRAPH, LimitError, Source, Stream, Token, tokenize
+from symsvm.derivations.notes.pieces import (
+    DISPLAY_ENVIRONMENTS,
+    Piece,
+    Prose,
+    Unread,
+    directive_in,
+    mathematics,
+)
+
+LARGEST_FILE = 20_000_000
+MOST_INPUTS = 2000
+DEEPEST_INPUT = 20
+
+_CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\begin{math}": r"\end{math}"}
+_CLOSERS |= {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in DISPLAY_ENVIRONMENTS}
+_INLINE = ("$", r"\(", r"\begin{math}")
+_INPUTS = macros("input include subfile import subimport")
+_SILENT = macros("label vspace hspace setlength")
+#: These print no letters, and yet stand between formulas as words do.
+_AS_WORDS = {r"\item": " • item ", r"\end{frame}": " next slide ", r"\ref": " (0) ", r"\eqref": " (0) "}
+
+
+class TexReader:
+    def __init__(self, root: Path, own_macros: Macros) -> None:
+        self._folder = root.parent
+        self._macros = own_macros
+        self._open: list[Path] = []
+        self._inputs = 0
+
+    def pieces(self, path: Path) -> Iterator[Piece]:
+        self._open.append(path.resolve())
+        stream = Stream(self._macros.expand(tokenize(Source(str(path), read_text(path, LARGEST_FILE)))))
+        words: list[str] = []
+        for token in stream:
+            if token.text == r"\end{document}":
+                break
+            found = self._pieces_at(token, stream, path)
+            if found is None:
+                is_markup = token.text.startswith(("\\", "%", "{", "}"))
+                words.append(_AS_WORDS.get(token.text) or " " * token.spaced + token.text * (not is_markup))
+            else:
+                yield Prose("".join(words))
+                words = []
+                yield from found
+        yield Prose("".join(words))
+        self._open.pop()
+
+    def _pieces_at(self, token: Token, stream: Stream, path: Path) -> Iterator[Piece] | None:
+        if token.text in _CLOSERS:
+            return _formula(token, stream)
+        if token.text in _INPUTS:
+            return self._input(token, stream, path)
+        if token.text in (r"\usepackage", r"\RequirePackage"):
+            return self._own_packages(token, stream)
+        if token.text in _SILENT:
+            stream.accept("*")
+            stream.argument()
+        directive = directive_in(token) if token.text.startswith("%") else None
+        return iter([directive]) if directive else None
+
+    def _input(self, token: Token, stream: Stream, path: Path) -> Iterator[Piece]:
+        name = _file_name(stream)
+        if token.text.endswith("import"):
+            name = f"{name}/{_file_name(stream)}"
+        candidates = (
+            folder / (name + suffix) for folder in (self._folder, path.parent) for suffix in (".tex", "")
+        )
+        if found := next(filter(_is_file, candidates), None):
+            yield from self._included(found, token)
+        else:
+            yield Unread(token, f"the file `{name}` was not found, so it was not checked")
+
+    def _own_packages(self, token: Token, stream: Stream) -> Iterator[Piece]:
+        """A package beside the notes holds their macros."""
+        stream.option()
+        for path in (self._folder / f"{name.strip()}.sty" for name in _file_name(stream).split(",")):
+            if _is_file(path) and path.resolve() not in self._open:
+                yield from (piece for piece in self._included(path, token) if isinstance(piece, Prose))
+
+    def _included(self, path: Path, token: Token) -> Iterator[Piece]:
+        self._inputs += 1
+        if path.resolve() in self._open:
+            raise InputError(
+                f"`{path.name}` inputs itself, directly or not. Remove one \\input.", token.place
+            )
+        if self._inputs > MOST_INPUTS or len(self._open) > DEEPEST_INPUT:
+            cause = f"notes can input at most {MOST_INPUTS} files, {DEEPEST_INPUT} deep. Check them in parts."
+            raise LimitError(cause, token.place)
+        return self.pieces(path)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _file_name(stream: Stream) -> str:
+    is_braced = stream.peek() == "{"
+    tokens = stream.argument()
+    while not is_braced and (token := next(stream, None)):
+        if token.spaced or len(token.text) > 1:
+            stream.push([token])
+            break
+        tokens.append(token)
+    return "".join(" " * token.spaced + token.text for token in tokens).strip(' "')
+
+
+def _formula(opener: Token, stream: Stream) -> Iterator[Piece]:
+    closer, displayed = _CLOSERS[opener.text], opener.text not in _INLINE
+    is_environment = opener.text.startswith(r"\begin")
+    if "empheq" in opener.text:
+        stream.option()
+        stream.argument()
+    tokens, braces = [opener] * is_environment, 0
+    for token in stream:
+        if token.text == "$$" and closer == "$" and braces <= 0:
+            # In $a$$b$ one formula ends and another starts.
+            token = token.spelled("$")
+            stream.push([token])
+        if token.text == closer and (braces <= 0 or closer != "$"):
+            return mathematics(tokens, displayed)
+        if token.text == r"\end{document}" or (token.text == PARAGRAPH and not displayed):
+            stream.push([token])
+            break
+        braces += (token.text == "{") - (token.text == "}")
+        tokens.append(token)
+    if displayed:
+        raise InputError(f"this `{opener.text}` is never closed. Add `{closer}`.", opener.place)
+    return iter([Unread(opener, f"this `{opener.text}` is not closed in its paragraph")])
