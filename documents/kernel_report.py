@@ -73,10 +73,13 @@ def witness_blocks(witness: Witness) -> list[Block]:
         table = Table([formula("i"), formula("x[i]"), formula("c[i]")], rows)
         return [say("validity.many-points", count=len(points)), table, Display([total]), balance]
     gram = ImmutableMatrix([[brief(entry) for entry in row] for row in witness.gram])
-    opening = say(
-        "validity.points", count=len(points), points=Series(points), weights=Series(witness.coefficients)
-    )
-    return [opening, Display([formula("K = {gram}", gram=gram), total]), balance]
+    return [
+        say("validity.points", count=len(points), points=Series(points)),
+        Display([formula("K = {gram}", gram=gram)]),
+        say("validity.weights", c=_point(witness.coefficients)),
+        Display([total]),
+        balance,
+    ]
 
 
 def feature_blocks(features: FeatureMap) -> list[Block]:

@@ -68,7 +68,7 @@ def outcome(study: Study) -> Paragraph:
     }
     sentences = [say(f"training.{study.status.replace(' ', '-')}", **counts)]
     if study.guarantee:
-        sentences.append(say("training.bound", bound=brief(study.guarantee.bound)))
+        sentences.append(say("training.bound", bound=decimal(study.guarantee.bound)))
     if study.status == "stopped":
         sentences.append(say("training.go-on" if study.guarantee else "training.no-promise"))
     return Paragraph(sentences)
@@ -134,12 +134,12 @@ def classic_table(run: Run, samples: Iterable[Sample]) -> Table:
     return Table(header, [[decimal(number) for number in row] for row in classic_rows(run, samples)])
 
 
-def compact_table(run: Run, samples: Sequence[Sample], first_row: int = 0) -> Table:
+def compact_table(run: Run, samples: Sequence[Sample], first_row: int = 0, first_pass: int = 1) -> Table:
     features = len(run.w) if run.w is not None and len(run.w) <= MOST_TABULATED_FEATURES else 0
     header = [say("training.pass"), say("training.row"), formula("y"), formula("s"), say("training.mistake")]
     rows = [
         [
-            1 + position // len(run.signs),
+            first_pass + position // len(run.signs),
             first_row + sample.row,
             int(run.signs[sample.row]),
             decimal(sample.sum),

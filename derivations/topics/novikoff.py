@@ -6,7 +6,6 @@ is made on x[k], with the label y[k], and turns w[k - 1] into w[k]. The best sep
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -131,7 +130,7 @@ def _ending_in(chain: Chain, bound: Expr) -> Chain:
     """The chain, shown to end in the bound that the solvers use."""
     if not is_identically_zero(minus(chain.expression, bound)):
         raise CheckFailed("Novikoff's proof does not end in the bound that the perceptron uses.")
-    is_written_so = Counter(Mul.make_args(chain.expression)) == Counter(Mul.make_args(bound))
+    is_written_so = chain.expression.doit() == bound.doit()
     return (
         chain if is_written_so else chain.cite(Relation.of(chain.expression, "=", bound), why="chains.cancel")
     )

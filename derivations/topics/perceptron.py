@@ -7,6 +7,7 @@ from sympy import Integer
 from symsvm.derivations.algebra.nodes import real
 from symsvm.derivations.algebra.written import minus, plus, substitute, times
 from symsvm.derivations.chains.chain import Chain
+from symsvm.derivations.statements import Relation
 from symsvm.derivations.topics.margin import b, functional_margin, w, x, y
 
 
@@ -26,4 +27,5 @@ def diagonal_sum(*corners: tuple[int, int]) -> Chain:
     for name, corner in zip(names, corners, strict=True):
         terms = (times(Integer(value), real(f"w{j}")) for j, value in enumerate(corner, 1))
         chain = chain.substitute(name, plus(*terms, b))
-    return chain.cancel(why="chains.simplify")
+    collected = plus(*chain.expression.doit().as_ordered_terms())
+    return chain.cite(Relation.of(chain.expression, "=", collected), why="chains.simplify")

@@ -155,7 +155,7 @@ def updates_figure(run: Run, numbers: Sequence[int]) -> Figure:
         for axes, number in zip(panels, numbers, strict=True):
             before, after = updates[number - 2], updates[number - 1]
             w, b = np.array(after.w, float), float(after.b)
-            frame(axes, points, Names().axes(2, label), padding=0.7)
+            frame(axes, points, Names().axes(2, label), padding=1.15)
             shade_decision(
                 axes, partial(_scores, w, b - threshold), names=(label(say("perceptron.after")), None)
             )

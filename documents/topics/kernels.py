@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,10 +29,10 @@ from symsvm.documents.content import (
     formula,
     say,
 )
-from symsvm.documents.figures.plane import draw_line, frame, scatter_classes
+from symsvm.documents.figures.plane import frame, scatter_classes, shade_decision
 from symsvm.documents.figures.scene import Names
 from symsvm.documents.kernel_report import witness_blocks
-from symsvm.documents.topics.experiments import agreement, clouds, confirm, machine, panels, solved
+from symsvm.documents.topics.experiments import agreement, clouds, confirm, decisions, machine, panels, solved
 from symsvm.solvers.solution import Solution
 
 if TYPE_CHECKING:
@@ -135,12 +135,17 @@ def _xor() -> Section:
     line = solved("hard-margin", x=lifted, y=XOR_LABELS)
     agreement(line.margin or 0, solution.margin, 1e-9, "XOR's margins with the kernel and with its features")
 
+    def in_attributes(axes: Axes, label: Labeller) -> None:
+        frame(axes, XOR_POINTS, Names().axes(2, label), padding=0.25)
+        shade_decision(axes, partial(decisions, solution))
+        scatter_classes(axes, XOR_POINTS, np.array(XOR_LABELS) > 0, Names().legend(2, label))
+
     def in_features(axes: Axes, label: Labeller) -> None:
         frame(axes, lifted, [label(component) for component in features.components[:2]], padding=0.25)
-        draw_line(axes, line.values["w"], line.values["b"])
+        shade_decision(axes, partial(decisions, line))
         scatter_classes(axes, lifted, np.array(XOR_LABELS) > 0, Names().legend(2, label))
 
-    painters = [(say("kernels.attributes"), machine(solution)), (say("kernels.features"), in_features)]
+    painters = [(say("kernels.attributes"), in_attributes), (say("kernels.features"), in_features)]
     rows = [[point, label, features.at(point)] for point, label in zip(XOR_POINTS, XOR_LABELS, strict=True)]
     return Section(
         say("kernels.xor-title"),

@@ -27,7 +27,7 @@ from symsvm.documents.content import (
 )
 from symsvm.documents.figures.perceptrons import draw_squeeze
 from symsvm.documents.figures.style import INK, LINES, class_style
-from symsvm.documents.perceptron_run import brief
+from symsvm.documents.perceptron_run import brief, decimal
 from symsvm.documents.topics.experiments import confirm, panels
 from symsvm.documents.topics.perceptron import gate
 from symsvm.solvers.perceptron import Number, train
@@ -222,6 +222,6 @@ def _limits() -> Section:
         quoted=brief(radius.guarantee.bound),
         radius=radius.run.mistakes,
         plain=plain.run.mistakes,
-        bound=brief(plain.guarantee.bound),
+        bound=decimal(plain.guarantee.bound),
     )
     return Section(say("novikoff.limits-title"), [met, Theorem("careful", [misquoted])])

@@ -28,6 +28,7 @@ from symsvm.documents.figures.scene import Names
 from symsvm.documents.figures.style import ACCENT, INK, LINES, class_colour, class_tint
 from symsvm.documents.perceptron_run import (
     brief,
+    compact_table,
     cycle_sentence,
     overlap_blocks,
     point,
@@ -79,7 +80,7 @@ def _draw_unit(axes: Axes, label: Labeller) -> None:
     for height, index in ((1.0, "1"), (0.2, "2"), (-1.0, "p")):
         arrow((0, height), (2.3, 0), 23)
         node((0, height), label(formula(f"x[{index}]")))
-        axes.text(0.85, 0.63 * height + 0.12, label(formula(f"w[{index}]")))
+        axes.text(0.85, 0.63 * height + (0.12 if height > 0 else -0.3), label(formula(f"w[{index}]")))
     axes.scatter([0] * 3, [-0.28, -0.4, -0.52], color=INK, s=2)
     arrow((2.3, 0), (4.3, 0), 25)
     arrow((4.3, 0), (6.2, 0), 21)
@@ -144,8 +145,7 @@ def _xor() -> Section:
     xor = gate("XOR")
     run = xor.run
     assert xor.overlap is not None and run.cycle is not None
-    states = [sample for sample in run.trace() if sample.row == len(CORNERS) - 1]
-    rows = [[number, point(state.w or ()), brief(state.b)] for number, state in enumerate(states, 1)]
+    looping = list(run.trace())[run.cycle.start * len(CORNERS) :]
     sums = (theory.diagonal_sum(*CORNERS[1:3]), theory.diagonal_sum(*CORNERS[::3]))
     confirm((sums[0].expression - sums[1].expression).expand() == 0, "the diagonals' scores differ")
     return Section(
@@ -156,7 +156,7 @@ def _xor() -> Section:
             say("perceptron.xor-impossible"),
             *overlap_blocks(run, xor.overlap),
             say("perceptron.xor-cycle", cycle=cycle_sentence(run)),
-            Table([say("perceptron.after-pass"), formula("w"), formula("b")], rows, align="rcr"),
+            compact_table(run, looping, first_pass=run.cycle.start + 1),
         ],
     )
 

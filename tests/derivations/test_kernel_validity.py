@@ -1,0 +1,180 @@
+"""Kernels are proved by closure rules, and refuted by witnesses that other arithmetic confirms."""
+
+import random
+import re
+
+import mpmath
+import numpy as np
+import pytest
+from sympy import Symbol
+
+from symsvm.derivations.algebra.nodes import Dot
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.kernels.catalogue import X, Z, parse_kernel, read_kernel
+from symsvm.derivations.kernels.validity import guarantee, judge_kernel, require_symmetric
+
+SHORT = {"t": "dot(x, z)", "d": "norm(x - z)", "a": "norm(x)", "b": "norm(z)"}
+
+
+def kernel(short):
+    return read_kernel(re.sub(r"\b[tdab]\b", lambda match: SHORT[match[0]], short))
+
+
+def value(short, x, z):
+    """The formula as Python reads it, in mpmath, with none of the package's code."""
+    x, z = (mpmath.matrix([mpmath.mpf(float(c)) for c in point]) for point in (x, z))
+    names = {"t": mpmath.fdot(x, z), "d": mpmath.norm(x - z), "a": mpmath.norm(x), "b": mpmath.norm(z)}
+    functions = {name: getattr(mpmath, name) for name in ("exp", "log", "sqrt", "tanh")}
+    return eval(short.replace("^", "**"), functions | names)
+
+
+def form(short, witness):
+    terms = list(zip(witness.coefficients, witness.points, strict=True))
+    with mpmath.workdps(60):
+        return sum(c * e * value(short, x, z) for c, x in terms for e, z in terms)
+
+
+ALGEBRAIC = """0; 3; t; (1 + t)^3; 1 + 2*t + t^2; (t - 1)^2 + 2*t; (t + 1)^2 - 1; (-t)^2; (1 + t)^64
+exp(t); 2^t
+exp(t - 1); exp(t) - 1 - t; exp(t) - exp(-t); exp(-d^2); exp(-(a^2 - 2*t + b^2)); exp(-a^2)*exp(2*t)*exp(-b^2)
+exp(-d^2)*exp(-t); exp(-d^2)*(1 + t)^2 + 3*t; t/(a*b); (1 + t)/sqrt(1 + a^2 + b^2 + a^2*b^2); (a - 1)*(b - 1)
+a^2 + b^2 - d^2; exp(-(a - b)^2); tanh(a)*tanh(b); -log(1 - exp(-d^2)/2); dot(x/a, z/b)"""
+CLASSICAL = """exp(-d); 1/exp(d); 2^(-d); exp(-sqrt(a^2 - 2*t + b^2)); exp(-d^1.5); 1/(1 + d^2)
+1 - d^2/(d^2 + 1)
+1/(1 + 2*d^2 + d^4); 1/sqrt(1 + d^2); 1/(1 + d); (1 + d)*exp(-d); (1 + sqrt(5)*d + 5/3*d^2)*exp(-sqrt(5)*d)
+(1 + d)*exp(-d)*t; min(a, b); a + b - d; 1/(2 - exp(-d^2)); exp(-abs(a - b))"""
+CONDITIONAL = (
+    "-d; -d^2; -d^1.5; 1 - d; t - 1; -log(1 + d^2); -sqrt(1 + d^2); exp(-d^2) - 1; t + a + b; -d^2/(1 + d^2)"
+)
+INDEFINITE = """d; d^2; tanh(t); tanh(t/100 + 1); (t - 1)^2; (t - 1)^3; -t; exp(-t); exp(-d^2.1); exp(-d^4)
+-d^3; abs(t)
+max(0, 1 - d); 1/(1 + d^4); (1 + 2*d)*exp(-d); (a - 1)*(1 - b); a^2*b^2 - t^2; sqrt(t); exp(t) - 1 - 2*t
+1/(1 - t)
+(t - 1/1000000)^2; exp(-d^2) - t/1000000; (1 + t)^5 - 2*t^5; exp(t) - exp(t/2)*2 + 1 - t^2"""
+
+
+def cases(text):
+    return [case.strip() for case in re.split("[;\n]", text)]
+
+
+@pytest.mark.parametrize("short", cases(ALGEBRAIC))
+def test_closure_rules_prove_a_kernel_however_it_is_spelled(short):
+    validity = judge_kernel(kernel(short))
+    assert validity.definiteness == "positive"
+    assert {step.check for step in validity.steps} == {"proved"}
+
+
+@pytest.mark.parametrize("short", cases(CLASSICAL))
+def test_a_proof_that_needs_a_classical_theorem_says_so(short):
+    validity = judge_kernel(kernel(short))
+    assert validity.definiteness == "positive"
+    assert "cited" in {step.check for step in validity.steps}
+
+
+@pytest.mark.parametrize("short", cases(CONDITIONAL))
+def test_a_conditional_kernel_has_a_proof_and_an_unbalanced_witness(short):
+    validity = judge_kernel(kernel(short))
+    assert (validity.definiteness, guarantee(kernel(short))) == ("conditional", "conditional")
+    assert form(short, validity.witness) < 0
+    assert sum(validity.witness.coefficients) != 0
+
+
+@pytest.mark.parametrize("short", cases(INDEFINITE))
+def test_a_witness_refutes_even_conditional_positivity(short):
+    validity = judge_kernel(kernel(short))
+    assert (validity.definiteness, guarantee(kernel(short))) == ("indefinite", None)
+    assert float(validity.witness.value) == pytest.approx(float(form(short, validity.witness)), rel=1e-6)
+    assert form(short, validity.witness) < 0
+    assert sum(validity.witness.coefficients) == 0
+
+
+def test_the_syllabus_witnesses_are_found():
+    assert judge_kernel(parse_kernel("sigmoid")).witness.points == ((1,), (2,))
+    assert len(judge_kernel(kernel("d")).witness.points) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "proved"),
+    [
+        ("linear", "positive"),
+        ("rbf", "positive"),
+        ("rbf(sigma=2)", "positive"),
+        ("polynomial(degree=7, coef0=1/3)", "positive"),
+        ("polynomial(coef0=-1)", None),
+        ("polynomial(degree=1, coef0=-1)", "conditional"),
+        ("perceptron", "conditional"),
+        ("sigmoid", None),
+        ("precomputed", None),
+    ],
+)
+def test_built_in_kernels(name, proved):
+    assert guarantee(parse_kernel(name)) == proved
+
+
+def test_a_parameter_counts_only_with_its_sign():
+    assert guarantee((Dot(X, Z) + Symbol("c", positive=True)) ** 3) == "positive"
+    assert judge_kernel((Dot(X, Z) + Symbol("c", real=True)) ** 3).definiteness == "unknown"
+
+
+def test_a_search_that_finds_nothing_proves_nothing():
+    # The triangle is a kernel on a line, but no rule says so. In the plane it is not one.
+    assert judge_kernel(kernel("max(0, 1 - d)"), dim=1).definiteness == "unknown"
+    witness = judge_kernel(kernel("max(0, 1 - d)"), dim=2).witness
+    assert {len(point) for point in witness.points} == {2}
+    assert form("max(0, 1 - d)", witness) < 0
+
+
+def test_a_witness_has_the_dimension_asked_for():
+    assert judge_kernel(parse_kernel("sigmoid"), dim=3).witness.points == ((1, 0, 0), (2, 0, 0))
+
+
+def test_a_formula_with_no_value_on_the_diagonal_is_not_a_kernel():
+    validity = judge_kernel(kernel("1/d"))
+    assert validity.definiteness == "unknown"
+    assert validity.undefined_at[0] == validity.undefined_at[1]
+
+
+@pytest.mark.parametrize("short", ["a", "a*t", "t + a - b", "exp(-d^2) + a/10^30"])
+def test_an_asymmetric_formula_is_caught(short):
+    validity = judge_kernel(kernel(short))
+    first, second = validity.asymmetry.points
+    with mpmath.workdps(60):
+        assert value(short, first, second) != value(short, second, first)
+    assert validity.definiteness == "indefinite"
+    with pytest.raises(InputError, match="swapped"):
+        require_symmetric(kernel(short))
+
+
+def random_formula(chance, depth):
+    if depth == 0:
+        return chance.choice(
+            ["t", "t", "d", "d^2", "1", "2", "(a*b)", "(a + b)", "(-d)", "(-d^2)", "(1 + d^2)"]
+        )
+    first, second = random_formula(chance, depth - 1), random_formula(chance, chance.randrange(depth))
+    shapes = ["({} + {})", "({} - {})", "({}*{})", "({}/{})", "exp({})", "exp(-{})", "({})^2", "(-{})"]
+    return chance.choice([*shapes, "sqrt({})", "log({})", "(1/{})"]).format(first, second)
+
+
+def unsound_proofs(seeds, depth):
+    """The proved formulas among random ones, and those of them that a Gram matrix contradicts."""
+    points = np.random.default_rng(0).normal(0, 0.5, (8, 2))
+    centring, proved, unsound = np.eye(8) - 1 / 8, [], []
+    for seed in seeds:
+        short = random_formula(random.Random(seed), depth)
+        try:
+            kind = guarantee(kernel(short))
+            gram = np.array([[complex(value(short, x, z)) for z in points] for x in points]) if kind else None
+        except (InputError, ZeroDivisionError, OverflowError):
+            continue
+        if kind and np.isfinite(gram).all() and not gram.imag.any():
+            tested = gram.real if kind == "positive" else centring @ gram.real @ centring
+            proved.append(short)
+            if np.linalg.eigvalsh(tested)[0] < -1e-9 * (1 + abs(gram).max()):
+                unsound.append(short)
+    return proved, unsound
+
+
+def test_no_gram_matrix_contradicts_a_proof_of_a_random_formula():
+    proved, unsound = unsound_proofs(range(40), depth=2)
+    assert len(proved) > 10
+    assert unsound == []
