@@ -33,7 +33,9 @@ def cancelling(facts: Sequence[Fact], budget: Budget) -> Origins | None:
     # Bland's rule, the least position each time, cannot cycle.
     while rising := [position for position, gain in strictness.items() if gain > 0]:
         entering = min(rising)
-        blocking = [position for position, row in solved.items() if row.get(entering, 0) < 0 and position not in free]
+        blocking = [
+            position for position, row in solved.items() if row.get(entering, 0) < 0 and position not in free
+        ]
         if not blocking:
             used = [entering, *(position for position, row in solved.items() if entering in row)]
             return NOTHING.union(*(facts[position].origins for position in used))
@@ -63,7 +65,9 @@ def _without_uncancellable(facts: list[Fact]) -> list[Fact]:
         for fact in facts:
             for monomial, coefficient in fact.form.terms.items():
                 signs.setdefault(monomial, []).append(0 if fact.test == "=" else 1 if coefficient > 0 else -1)
-        stuck = {monomial for monomial, seen in signs.items() if len(seen) == 1 or abs(sum(seen)) == len(seen)}
+        stuck = {
+            monomial for monomial, seen in signs.items() if len(seen) == 1 or abs(sum(seen)) == len(seen)
+        }
         if not stuck:
             return facts
         facts = [fact for fact in facts if stuck.isdisjoint(fact.form.terms)]

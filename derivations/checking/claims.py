@@ -4,11 +4,11 @@ A premise holds for every value of its free indices, and one in `here` only at t
 wherever both of its sides have a value.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sympy import S, Symbol
+from sympy import Symbol
 
 from symsvm.derivations.algebra.nodes import is_vector, symbol_of
 from symsvm.derivations.algebra.normal import normal_form
@@ -16,10 +16,10 @@ from symsvm.derivations.algebra.written import symbols_in
 from symsvm.derivations.checking.components import Unsupported
 from symsvm.derivations.checking.definitions import Definitions, application, applications, defines_name
 from symsvm.derivations.checking.describing import described, differing_terms
-from symsvm.derivations.checking.examples import sizes_in
+from symsvm.derivations.checking.examples import TRUE, sizes_in
+from symsvm.derivations.checking.facts import Budget
 from symsvm.derivations.checking.points import is_free
 from symsvm.derivations.checking.proofs import GLANCE, TOTAL_ALLOWANCE, Premise, Way, proofs, question
-from symsvm.derivations.checking.facts import Budget
 from symsvm.derivations.checking.verdicts import Verdict, undecided
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.writing import relation_text
@@ -28,8 +28,6 @@ from symsvm.derivations.statements import Relation
 #: A proof draws on at most this many premises: the latest of those that share symbols with the claim.
 MOST_PREMISES = 24
 MOST_RETRIES = 8
-
-_TRUE = Relation.of(S.Zero, "=", S.Zero)
 
 
 def judge(
@@ -103,7 +101,10 @@ def refute(
 
 
 def follows(
-    claim: Relation, premises: Sequence[Relation], here: Sequence[Relation] = (), variables: Sequence[Symbol] = ()
+    claim: Relation,
+    premises: Sequence[Relation],
+    here: Sequence[Relation] = (),
+    variables: Sequence[Symbol] = (),
 ) -> bool:
     """Whether `prove` would prove the claim, without the work of finding out what the proof needs."""
     try:
@@ -117,7 +118,9 @@ def follows(
 def satisfiable(premises: Iterable[Relation], here: Iterable[Relation] = ()) -> bool:
     """Whether a point was found at which every premise holds."""
     try:
-        return _hold_together(tuple(_binding(_TRUE, _Setting.of(_TRUE, tuple(premises), tuple(here), ()).premises)))
+        return _hold_together(
+            tuple(_binding(TRUE, _Setting.of(TRUE, tuple(premises), tuple(here), ()).premises))
+        )
     except (Unsupported, RecursionError):
         return False
 
@@ -217,7 +220,7 @@ def _hold_together(premises: tuple[Premise, ...]) -> bool:
 
 @lru_cache(maxsize=1024)
 def _witnessed(premises: tuple[Premise, ...]) -> bool:
-    return question(_TRUE, premises).witness() is not None
+    return question(TRUE, premises).witness() is not None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -37,7 +37,9 @@ def inspector_for(derivation: Derivation) -> Inspector:
     primal = derivation.primal
     parts = (derivation.model.problem.objective, derivation.lagrangian, derivation.dual_function)
     sizes = (index for index in derivation.model.indices)
-    return Inspector([*parts, *(each.relation.surplus for each in primal.constraints), *sizes], derivation.conditions)
+    return Inspector(
+        [*parts, *(each.relation.surplus for each in primal.constraints), *sizes], derivation.conditions
+    )
 
 
 def _multiplier(constraint: Constraint) -> Declaration:
@@ -53,7 +55,10 @@ def _check_roles(derivation: Derivation) -> None:
         require(fitting, "a constraint lacks a multiplier for each of its instances")
     multipliers = [_multiplier(each) for each in primal.constraints]
     placed = [*derivation.dual.unknowns, *(each.subject for each in derivation.removed)]
-    require(Counter(placed) == Counter(set(multipliers)) == Counter(multipliers), "a multiplier is lost or repeated")
+    require(
+        Counter(placed) == Counter(set(multipliers)) == Counter(multipliers),
+        "a multiplier is lost or repeated",
+    )
     handled = [each.unknown for each in (*derivation.eliminated, *derivation.rows)]
     require(Counter(handled) == Counter(primal.unknowns), "an unknown is lost or repeated")
 
@@ -93,7 +98,9 @@ def _check_identity(derivation: Derivation, inspector: Inspector) -> None:
         price = plus(times(row.slope, row.unknown.entry), row.offset)
         terms.append(summed(times(price, row.expression), *row.unknown.indices))
         if not (row.slope.is_Rational and row.slope != 0):
-            inspector.always(Relation.of(row.slope, "!=", S.Zero), f"the price of {row.unknown.name} may be flat")
+            inspector.always(
+                Relation.of(row.slope, "!=", S.Zero), f"the price of {row.unknown.name} may be flat"
+            )
     for each in derivation.eliminated:
         gap = minus(each.unknown.entry, each.minimiser)
         square = Dot(gap, gap) if each.unknown.kind == "vector" else power(gap, 2)
@@ -122,7 +129,9 @@ def _check_removed(derivation: Derivation, inspector: Inspector) -> None:
     constraints = {each.multiplier: each.relation for each in derivation.primal.constraints}
     rows = {row.absorbed: row for row in derivation.rows if row.absorbed}
     removed = {each.subject: each.value for each in derivation.removed}
-    require(all((row.sign == ">=") == bool(row.absorbed) for row in derivation.rows), "a row has the wrong sign")
+    require(
+        all((row.sign == ">=") == bool(row.absorbed) for row in derivation.rows), "a row has the wrong sign"
+    )
     require(set(rows) <= set(removed), "an absorbed multiplier has no value")
     for multiplier, value in removed.items():
         name, bound = multiplier.name, constraints[multiplier]
@@ -130,13 +139,17 @@ def _check_removed(derivation: Derivation, inspector: Inspector) -> None:
         if (row := rows.get(multiplier)) is not None:
             own = dict(zip(multiplier.indices, row.unknown.indices, strict=False))
             price = plus(times(row.slope, row.unknown.entry), row.offset)
-            inspector.same(substitute(bound.surplus, own), price, f"the price of {name} is not its constraint")
+            inspector.same(
+                substitute(bound.surplus, own), price, f"the price of {name} is not its constraint"
+            )
             inspector.same(substitute(value, own), row.expression, f"the value of {name} is not its row")
         else:
             require(value == 0, f"{name} is dropped, but not set to zero")
             values = [Relation.of(each.unknown.entry, "=", each.value) for each in derivation.eliminated]
             needed = [each for each in values if set(symbols_in(each.lhs)) & set(symbols_in(bound.surplus))]
-            inspector.always(bound, f"the constraint of {name} is not redundant", [*needed, *_signs(derivation)])
+            inspector.always(
+                bound, f"the constraint of {name} is not redundant", [*needed, *_signs(derivation)]
+            )
 
 
 def _signs(derivation: Derivation) -> list[Relation]:
@@ -151,7 +164,10 @@ def check_printed_dual(dual: Problem, derivation: Derivation, inspector: Inspect
     require(dual.unknowns == derivation.dual.unknowns, "the dual has other unknowns")
     function = derivation.dual_function if maximised else negative(derivation.dual_function)
     inspector.same(dual.objective, function, "the dual's objective is not the dual function")
-    required = [*(Relation.of(row.expression, row.sign, S.Zero) for row in derivation.rows), *_signs(derivation)]
+    required = [
+        *(Relation.of(row.expression, row.sign, S.Zero) for row in derivation.rows),
+        *_signs(derivation),
+    ]
     printed = [link for each in dual.constraints for link in each.relation.links]
     require(all(link.sign in ("=", "<=", ">=") for link in printed), "a constraint of the dual is strict")
     for shape in inspector.shapes:

@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 
 from flint import ctx, fmpq, fmpq_mpoly_ctx
-from sympy import Expr, Indexed, Integer, KroneckerDelta, Sum, Symbol
+from sympy import Expr, Indexed, Integer, KroneckerDelta, S, Sum, Symbol
 
 from symsvm.derivations.algebra.nodes import Index, Label
 from symsvm.derivations.algebra.written import free_indices, symbols_in, walk
@@ -33,6 +33,8 @@ LADDER = (
 SMALL = tuple(map(fmpq, (0, 1, -1, 2, 1, 0, -2, 3, 1, -1, 2)))
 WIDE = tuple(map(fmpq, ("1/2", -3, "1/10", 5, 0, "-1/2", 10, 1, "1/3", -10, "3/2", -1, 100, "1/100", -100)))
 GENERIC = tuple(fmpq((37 * k) % 101 - 50 or 7, 7 + 2 * (k % 5)) for k in range(1, 60))
+
+TRUE = Relation.of(S.Zero, "=", S.Zero)
 
 _OPPOSITE: dict[Sign, tuple[Sign, ...]] = {
     "=": ("<", ">"),
@@ -72,12 +74,14 @@ class Question:
     def witness(self) -> Example | None:
         """A point where the premises hold and the claim has a value, as free of coincidences as can be found."""
         rungs = ((3, 2, 2), (2, 2, 24), (2, 1, 48), (1, 1, 24), (3, 2, 24), (4, 3, 12))
-        searches = (self.witnesses(shape, attempts) for *rung, attempts in rungs for shape in self.shapes(*rung))
+        searches = (
+            self.witnesses(shape, attempts) for *rung, attempts in rungs for shape in self.shapes(*rung)
+        )
         return next((example for search in searches for example in search), None)
 
-    def witnesses(self, shape: Shape, attempts: int) -> Iterator[Example]:
+    def witnesses(self, shape: Shape, attempts: int, seed: int = 0) -> Iterator[Example]:
         pools = [GENERIC] * 6 + [GENERIC, SMALL, WIDE, SMALL] * attempts
-        return self._examples(shape, Random(attempts), pools[:attempts], against=False)
+        return self._examples(shape, Random(attempts + 1000 * seed), pools[:attempts], against=False)
 
     def counterexample(self, ladder: Sequence[tuple[int, int, int]] = LADDER) -> Example | None:
         """A point where the premises hold and the claim certainly fails, in the smallest numbers found."""

@@ -185,7 +185,9 @@ class Signs:
             for fact in (each for general in related for each in general.instances(subscripts_in(base))):
                 direction, nonzero = _from_bound(base, fact) or _from_product(base, fact)
                 if (direction and not known.direction) or (nonzero and not known.nonzero):
-                    known = Signed(known.direction or direction, known.nonzero or nonzero, known.origins | fact.origins)
+                    known = Signed(
+                        known.direction or direction, known.nonzero or nonzero, known.origins | fact.origins
+                    )
             self._known[base] = known
         return self._known[base]
 

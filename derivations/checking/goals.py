@@ -53,7 +53,9 @@ class _Solution:
 
 def cancelled(goal: Goal) -> Goal:
     """Add what is left of each vanishing product once the factors that some fact keeps from zero are struck out."""
-    nonzero = [fact for fact in goal.facts if fact.test in (">", "!=") and fact.form.terms and not fact.general]
+    nonzero = [
+        fact for fact in goal.facts if fact.test in (">", "!=") and fact.form.terms and not fact.general
+    ]
     subscripts = subscripts_in(*atoms_of(*(fact.form for fact in nonzero)))
     found = []
     for equation in (fact for fact in goal.facts if fact.test == "=" and nonzero):

@@ -8,10 +8,11 @@ from itertools import combinations_with_replacement
 from sympy import Abs, Expr, Max, S
 
 from symsvm.derivations.algebra.atoms import is_label, is_positive_atom
-from symsvm.derivations.algebra.nodes import Index, is_vector
+from symsvm.derivations.algebra.nodes import is_vector
 from symsvm.derivations.algebra.normal import Monomial, Normal, normal_form
 from symsvm.derivations.algebra.normal import summand as summand
 from symsvm.derivations.algebra.written import free_indices, negative, walk
+from symsvm.derivations.checking.cancelling import cancelling
 from symsvm.derivations.checking.facts import (
     NOTHING,
     Budget,
@@ -27,7 +28,6 @@ from symsvm.derivations.checking.facts import (
 from symsvm.derivations.checking.goals import Goal
 from symsvm.derivations.checking.lemmas import squares
 from symsvm.derivations.checking.multiples import Source
-from symsvm.derivations.checking.cancelling import cancelling
 
 MOST_MULTIPLES = 300
 MOST_FACTORS = 9
@@ -194,7 +194,7 @@ def _contradiction(
     found = [fact for fact in usable if not any(map(is_vector, atoms_of(fact.form)))]
     seen: set[tuple[Monomial, bool]] = set()
     # The search starts from the claim's own terms, and follows what cancelling them leaves behind.
-    latest = [usable[0], *(fact for fact in found if CASE <= fact.origins)]
+    latest = [usable[0], *(fact for fact in found if fact.origins >= CASE)]
     for number in range(rounds):
         frontier = dict.fromkeys(each for fact in latest for each in _to_cancel(fact) if each not in seen)
         seen.update(frontier)
@@ -211,7 +211,9 @@ def _contradiction(
 def _to_cancel(fact: Fact) -> Iterator[tuple[Monomial, bool]]:
     """Each term, with whether it takes a positive one to cancel it."""
     for monomial, coefficient in fact.form.terms.items():
-        yield from ((monomial, each) for each in (True, False) if fact.test == "=" or each == (coefficient < 0))
+        yield from (
+            (monomial, each) for each in (True, False) if fact.test == "=" or each == (coefficient < 0)
+        )
 
 
 def _usable(fact: Fact) -> Fact:
@@ -223,5 +225,3 @@ def _sign_of(monomial: Monomial, signs: Signs) -> Iterator[Fact]:
     if known.direction:
         strict = known.nonzero and all(is_positive_atom(index.size) for index in monomial.bound)
         yield Fact(Normal([(monomial, Fraction(known.direction))]), ">" if strict else ">=", known.origins)
-
-

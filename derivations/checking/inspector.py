@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import islice
 
 from flint import ctx
-from sympy import Add, Expr, S, Sum
+from sympy import Add, Expr, Sum
 
 from symsvm.derivations.algebra.nodes import Index
 from symsvm.derivations.algebra.written import free_indices
 from symsvm.derivations.checking.components import Shape, Undefined, Unsupported, Value
-from symsvm.derivations.checking.examples import Question, sizes_in
+from symsvm.derivations.checking.examples import TRUE, Question, sizes_in
 from symsvm.derivations.checking.points import BITS, Point
 from symsvm.derivations.checking.polynomials import Polynomials
 from symsvm.derivations.errors import CheckFailed
@@ -40,7 +40,7 @@ class Inspector:
     def points(self, shape: Shape, inside: Sequence[Relation] = ()) -> Iterator[Point]:
         """Points with no coincidences, at which the conditions on the givens hold, and `inside` does."""
         premises = (*self.conditions, *inside)
-        found = Question(Relation.of(S.Zero, "=", S.Zero), premises).witnesses(shape, SEEDS) if premises else None
+        found = Question(TRUE, premises).witnesses(shape, SEEDS) if premises else None
         for seed in range(SEEDS):
             point = Point.seeded(shape, seed)
             if found is not None:

@@ -46,9 +46,9 @@ def _sides(inner: Expr) -> tuple[Expr, ...]:
 
 
 def _bounds(part: Expr) -> Iterator[Expr]:
-    if isinstance(part, Pow) and part.exp.is_Integer and part.exp.p % 2 == 0 and part.exp.p > 0:
-        yield part
-    elif isinstance(part, Dot) and part.args[0] == part.args[1]:
+    if (isinstance(part, Pow) and part.exp.is_Integer and part.exp.p % 2 == 0 and part.exp.p > 0) or (
+        isinstance(part, Dot) and part.args[0] == part.args[1]
+    ):
         yield part
     elif isinstance(part, Max | Min):
         yield from (minus(part, each) if isinstance(part, Max) else minus(each, part) for each in part.args)
@@ -94,7 +94,9 @@ def monotone_splits(expressions: Sequence[Expr]) -> list[Split]:
             graphs.setdefault(part.name, {})[part.args[0], part] = None
     splits = []
     for head, graph in graphs.items():
-        for first, second in combinations([*list(graph)[:3], *([origins[head]] if head in origins else [])], 2):
+        for first, second in combinations(
+            [*list(graph)[:3], *([origins[head]] if head in origins else [])], 2
+        ):
             run, rise = (normal_form(minus(a, b)) for a, b in zip(first, second, strict=True))
             ordered = [(Fact(run.scaled(sign), ">"), Fact(rise.scaled(sign), ">")) for sign in (1, -1)]
             unequal = (case[:1] if isinstance(head, str) else case for case in ordered)

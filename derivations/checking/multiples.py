@@ -14,8 +14,17 @@ from symsvm.derivations.algebra.atoms import is_label, is_positive_atom
 from symsvm.derivations.algebra.nodes import Dot, Index, is_vector
 from symsvm.derivations.algebra.normal import Factors, Monomial, Normal, renamed, term
 from symsvm.derivations.algebra.written import free_indices, symbols_in
-from symsvm.derivations.checking.facts import NOTHING, Budget, Fact, Signed, Signs, admissible, is_recurrence, subscripts_in
 from symsvm.derivations.checking.elimination import Test
+from symsvm.derivations.checking.facts import (
+    NOTHING,
+    Budget,
+    Fact,
+    Signed,
+    Signs,
+    admissible,
+    is_recurrence,
+    subscripts_in,
+)
 
 
 class Source:
@@ -72,7 +81,9 @@ class Source:
         known = self.signs.of(cofactor)
         return known if known.direction else None
 
-    def _multiple(self, values: tuple[Expr, ...], cofactor: Factors, outer: tuple[Index, ...], known: Signed) -> Fact:
+    def _multiple(
+        self, values: tuple[Expr, ...], cofactor: Factors, outer: tuple[Index, ...], known: Signed
+    ) -> Fact:
         self.budget.spend(len(self._terms) * (3 + 5 * len(outer) ** 2))
         form, test, origins = self.fact.at(values) if values else self.fact
         factor = term((), cofactor).scaled(known.direction)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-
 from itertools import product
 from typing import TypeVar
 
@@ -71,8 +70,13 @@ class Way:
             return None
         if self.effort:
             written = [*claim.sides, *(side for premise in premises for side in premise.link.sides)]
-            local = [*claim.sides, *(s for p in premises if not (p.general and p.link.indices) for s in p.link.sides)]
-            goal = Goal(goal.wanted, (*_optional(lemmas, written), *goal.facts), (*_optional(monotone_splits, local),))
+            local = [
+                *claim.sides,
+                *(s for p in premises if not (p.general and p.link.indices) for s in p.link.sides),
+            ]
+            goal = Goal(
+                goal.wanted, (*_optional(lemmas, written), *goal.facts), (*_optional(monotone_splits, local),)
+            )
         if self.substitutes:
             goal = substituted(goal, budget)
         if self.termwise:
@@ -109,7 +113,9 @@ class Way:
         return self.attempt(claim, premises, total)
 
 
-def proofs(claim: Relation, premises: Sequence[Premise], total: Budget) -> Iterator[tuple[Way, list[Premise]]]:
+def proofs(
+    claim: Relation, premises: Sequence[Premise], total: Budget
+) -> Iterator[tuple[Way, list[Premise]]]:
     """Proofs, quickest first. Looking for a counterexample now and then saves seeking one that cannot exist."""
     solvable = any(premise.link.sign == "=" for premise in premises)
     if claim.sign == "=" and Way(False).attempt(claim, [], total) is not None:

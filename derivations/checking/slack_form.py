@@ -25,37 +25,53 @@ def check_slack_form(derivation: Derivation, inspector: Inspector) -> None:
         return
     require(primal.sense == "minimize", "the smooth primal is not a minimisation")
     added = tuple(slack.subject for slack in derivation.slacks)
-    require(primal.unknowns == (*stated.unknowns, *added), "the smooth primal has other unknowns than the model")
+    require(
+        primal.unknowns == (*stated.unknowns, *added), "the smooth primal has other unknowns than the model"
+    )
     unknowns = {unknown.symbol for unknown in stated.unknowns}
     # A kink may be split in a way that is right only within the model's own simple bounds.
     bounds = [
         each.relation
         for each in stated.constraints
-        if each.relation.sign != "=" and {symbol_of(side) for side in each.relation.sides if not side.is_Rational} <= unknowns
+        if each.relation.sign != "="
+        and {symbol_of(side) for side in each.relation.sides if not side.is_Rational} <= unknowns
     ]
     for shape in inspector.shapes:
-        for point in list(islice(inspector.points(shape, bounds), POINTS)) or islice(inspector.points(shape), POINTS):
+        for point in list(islice(inspector.points(shape, bounds), POINTS)) or islice(
+            inspector.points(shape), POINTS
+        ):
             with suppress(Undefined):
                 _check_objective(derivation, point)
-                _check_constraints(derivation, point.where({s.subject.entry: s.value for s in derivation.slacks}))
+                _check_constraints(
+                    derivation, point.where({s.subject.entry: s.value for s in derivation.slacks})
+                )
 
 
 def _check_objective(derivation: Derivation, point: Point) -> None:
     stated, smooth = derivation.model.problem, derivation.primal.objective
     values = {slack.subject.entry: slack.value for slack in derivation.slacks}
     (wanted,) = _floats(point, stated.objective if stated.sense == "minimize" else negative(stated.objective))
-    require(_among(wanted, _floats(point.where(values), smooth)), "the slack form has another objective than the model")
+    require(
+        _among(wanted, _floats(point.where(values), smooth)),
+        "the slack form has another objective than the model",
+    )
     for slack in (each for each in derivation.slacks if isinstance(each.value, Max)):
         (raised,) = _floats(point.where({**values, slack.subject.entry: plus(slack.value, S.One)}), smooth)
-        require(raised >= wanted or _among(raised, [wanted]), f"raising {slack.subject.name} lowers the objective")
+        require(
+            raised >= wanted or _among(raised, [wanted]), f"raising {slack.subject.name} lowers the objective"
+        )
 
 
 def _check_constraints(derivation: Derivation, point: Point) -> None:
     stated, smooth = derivation.model.problem.constraints, derivation.primal.constraints
     present = _margins(point, smooth)
-    require(all(_among(each, present) for each in _margins(point, stated)), "the slack form lacks a constraint")
+    require(
+        all(_among(each, present) for each in _margins(point, stated)), "the slack form lacks a constraint"
+    )
     for place in {each.place for each in smooth}:
-        ours, theirs = (min([0.0, *_margins(point, [c for c in each if c.place == place])]) for each in (stated, smooth))
+        ours, theirs = (
+            min([0.0, *_margins(point, [c for c in each if c.place == place])]) for each in (stated, smooth)
+        )
         require(_among(ours, [theirs]), "the slack form excludes a point that the model allows")
     for slack in derivation.slacks:
         name, entry = slack.subject.name, slack.subject.entry
@@ -63,7 +79,9 @@ def _check_constraints(derivation: Derivation, point: Point) -> None:
         if isinstance(slack.value, Max):
             room = [each for piece in slack.value.args for each in _floats(point, minus(entry, piece))]
             present = _margins(point, own)
-            require(all(_among(each, present) for each in room), f"nothing holds {name} above one of its pieces")
+            require(
+                all(_among(each, present) for each in room), f"nothing holds {name} above one of its pieces"
+            )
         else:
             require(any(each.relation.sign == "=" for each in own), f"no equality defines {name}")
 

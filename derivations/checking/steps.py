@@ -24,7 +24,11 @@ def check_steps(derivation: Derivation, steps: Sequence[Step]) -> tuple[Step, ..
             _check_problem(step.statement, step.check == "proved", derivation)
         elif step.continues:
             last = before.statement if before else None
-            joined = isinstance(last, Relation) and isinstance(step.statement, Relation) and last.rhs == step.statement.lhs
+            joined = (
+                isinstance(last, Relation)
+                and isinstance(step.statement, Relation)
+                and last.rhs == step.statement.lhs
+            )
             require(joined, f"the step `{step.why}` does not start where the one before it ends")
     return tuple(check_step(step, variables) for step in steps)
 
@@ -34,24 +38,34 @@ def check_step(step: Step, variables: Iterable[Symbol] = ()) -> Step:
     statement = step.statement
     if step.check != "proved" or isinstance(statement, Problem):
         return step
-    here, claims = (statement.when, statement.then) if isinstance(statement, Implication) else ((), (statement,))
+    here, claims = (
+        (statement.when, statement.then) if isinstance(statement, Implication) else ((), (statement,))
+    )
     for claim in claims:
         if not follows(claim, step.uses, here, tuple(variables)):
             verdict = refute(claim, step.uses, here=here, variables=variables)
             require(not verdict.refuted, f"`{relation_text(claim)}` is {verdict}")
-            require(satisfiable(step.uses, here), f"nothing satisfies the premises of `{relation_text(claim)}`")
+            require(
+                satisfiable(step.uses, here), f"nothing satisfies the premises of `{relation_text(claim)}`"
+            )
             step = replace(step, check="numeric")
     return step
 
 
 def _check_problem(problem: Problem, is_dual: bool, derivation: Derivation) -> None:
     if not is_dual:
-        require(problem in (derivation.model.problem, derivation.primal), "a step restates the primal wrongly")
+        require(
+            problem in (derivation.model.problem, derivation.primal), "a step restates the primal wrongly"
+        )
     elif problem != derivation.dual:
         kernels = {given.symbol: space.kernel for space in derivation.model.spaces for given in space.givens}
         sides = (problem.objective, *(side for each in problem.constraints for side in each.relation.sides))
-        for kernel, *points in (part.args for side in sides for part in walk(side) if isinstance(part, KernelValue)):
-            require(all(kernels.get(symbol_of(each)) == kernel for each in points), "a kernel is of another space")
+        for kernel, *points in (
+            part.args for side in sides for part in walk(side) if isinstance(part, KernelValue)
+        ):
+            require(
+                all(kernels.get(symbol_of(each)) == kernel for each in points), "a kernel is of another space"
+            )
         check_printed_dual(linearised(problem), derivation, inspector_for(derivation))
 
 
