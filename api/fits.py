@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symsvm.data.builtin import CREDITS
 from symsvm.data.labels import Labels
 from symsvm.derivations.errors import InputError
 from symsvm.files import PathLike, write_file
 from symsvm.json_values import plain
 from symsvm.rules import Array, DecisionRule, Machine, new_vectors, settled, task_of
+from symsvm.scores import accuracy, errors
 from symsvm.solvers.multiclass import Multiclass, Split
 from symsvm.solvers.solution import Solution, Status
 from symsvm.training import Training
@@ -24,6 +26,8 @@ from symsvm.writing import Documented
 if TYPE_CHECKING:
     from symsvm.documents.content import Document, Figure
     from symsvm.documents.figures.solutions import Names
+    from symsvm.documents.worked.source import Source
+    from symsvm.predicting import Prediction
 
 #: From the worst to the best. Several machines have the status of the worst.
 STATUSES: tuple[Status, ...] = ("infeasible", "unbounded", "uncertified", "stationary", "optimal")
@@ -119,6 +123,36 @@ class Trained(Documented):
         """The class or fitted value of each training row."""
         return None if self.decisions is None or not self.can_predict else self.rule.outcomes(self.decisions)
 
+    @cached_property
+    def scores(self) -> dict[str, Any]:
+        """The `accuracy` and `correct`, or the `rmse` and `mae`, on the training rows."""
+        target, labels, decisions = self.training.model.target, self.training.labels, self.decisions
+        if target is None or decisions is None or not self.can_predict or len(decisions) != self.rows:
+            return {}
+        if labels is None:
+            return errors(decisions, self.solutions[0].givens[target.name])
+        return accuracy(self.rule.codes(decisions), labels.codes)
+
+    def document(self, test: Prediction | None = None) -> Document:
+        """The worked solution, with the score on other data if there is a `test`."""
+        from symsvm.documents.worked.source import Score, Source
+
+        table = self.training.table
+        scored = [("", self.rows, self.scores)]
+        if test is not None and test.table is not None:
+            scored.append((test.table.source, test.table.rows, test.scores))
+        source = Source(
+            name=table.source if table else "",
+            names=self._names,
+            credit=CREDITS.get(table.source, "") if table and table.sheet.lines is None else "",
+            dropped=len(table.dropped) if table else 0,
+            scores=tuple(Score(rows, s.get("correct"), s.get("rmse"), name) for name, rows, s in scored if s),
+        )
+        return self._document(source)
+
+    @abstractmethod
+    def _document(self, source: Source) -> Document: ...
+
     def save(self, path: PathLike, **style: Any) -> Path:
         """Write the fit for `symsvm.load` (.json), or the worked solution (.tex, .pdf, .html, .md)."""
         if Path(path).suffix.lower() != ".json":
@@ -159,6 +193,7 @@ class Trained(Documented):
             found["classes"] = labels.to_json(np.arange(len(labels.classes)))
         if self.decisions is not None and self.can_predict:
             found["predicted"] = self.rule.outcomes_json(self.decisions)
+        found |= self.scores
         if scaling is not None:
             found["scaling"] = {"mean": scaling.mean, "scale": scaling.scale}
         if table is not None:
@@ -203,10 +238,10 @@ class Fit(Trained):
             else settled(decisions, self.rule.machines[0].zero)
         )
 
-    def document(self) -> Document:
+    def _document(self, source: Source) -> Document:
         from symsvm.documents.solution import solution_document
 
-        return solution_document(self.solution, self._source)
+        return solution_document(self.solution, source)
 
     def figure(self) -> Figure:
         from symsvm.documents.figures.solutions import solution_figure
@@ -287,10 +322,10 @@ class MulticlassFit(Trained):
         points: Mapping[str, Any] = {name: self.training.givens[name] for name in self.rule.inputs}
         return replace(self.rule, scaling=None).decision(points)
 
-    def document(self) -> Document:
+    def _document(self, source: Source) -> Document:
         from symsvm.documents.solution import multiclass_document
 
-        return multiclass_document(self.multiclass, self.figure(), self._names)
+        return multiclass_document(self.multiclass, self.figure(), source)
 
     def figure(self) -> Figure:
         from symsvm.documents.figures.solutions import multiclass_figure

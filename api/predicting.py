@@ -21,6 +21,7 @@ from symsvm.files import PathLike, require_writable, write_file
 from symsvm.json_values import plain
 from symsvm.rules import Array, DecisionRule
 from symsvm.saved_fits import load
+from symsvm.scores import accuracy, errors
 from symsvm.solvers.multiclass import pairs
 
 if TYPE_CHECKING:
@@ -122,13 +123,3 @@ def predict_table(rule: DecisionRule, table: Table) -> Prediction:
     unseen = [quoted(label) for label in table.labels.classes[codes < 0]]
     notes = (f"The fit has no class {listed(unseen)}, so those rows count as wrong.",) * bool(unseen)
     return Prediction(rule, decision, accuracy(rule.codes(decision), codes[table.labels.codes]), table, notes)
-
-
-def accuracy(predicted: Array, truth: Array) -> dict[str, Any]:
-    correct = int((predicted == truth).sum())
-    return {"accuracy": correct / len(truth), "correct": correct}
-
-
-def errors(fitted: Array, truth: Array) -> dict[str, Any]:
-    residuals = fitted.astype(float) - truth.astype(float)
-    return {"rmse": float(np.sqrt(np.mean(residuals**2))), "mae": float(np.mean(np.abs(residuals)))}

@@ -14,6 +14,7 @@ from symsvm.data.arrays import numbers
 from symsvm.data.layouts import Layout
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.files import read_text
+from symsvm.derivations.kernels.catalogue import parse_kernel
 from symsvm.derivations.language.models import parse_model
 from symsvm.derivations.model import Model
 from symsvm.files import PathLike
@@ -99,8 +100,8 @@ def _rule(content: dict[str, Any]) -> DecisionRule:
     _require(
         len(machines) == len(pairs(2 if classes is None else len(classes), content["multiclass"])), "machines"
     )
-    kernels = tuple(kernel.text for kernel in machines[0].predictor.kernels)
-    _require(tuple(_typed(content, "kernels", list)) == kernels, "kernels")
+    kernels = tuple(_typed(content, "kernels", list))
+    _require(all(each.predictor.kernels == tuple(map(parse_kernel, kernels)) for each in machines), "kernels")
     return DecisionRule(
         model_name=_typed(content, "model_name", str),
         model_text=model.text,

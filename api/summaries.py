@@ -12,7 +12,7 @@ from symsvm.data.cells import counted
 from symsvm.documents.safety import columns, printable
 from symsvm.explanations import explain, number
 from symsvm.fits import Fit, MulticlassFit, Trained
-from symsvm.predicting import Prediction, accuracy, errors
+from symsvm.predicting import Prediction
 from symsvm.rules import task_of
 from symsvm.solvers.solution import Solution
 
@@ -121,16 +121,11 @@ def _vector(values: Any) -> str:
 
 
 def _training_score(fit: Trained) -> Iterator[tuple[str, str]]:
-    model, decisions, labels = fit.training.model, fit.decisions, fit.training.labels
-    if decisions is None or not fit.can_predict or len(decisions) != (rows := fit.rows):
-        return
-    if model.target is None:
-        yield "decision below 0", f"{int((decisions < 0).sum()):,} of {counted(rows, 'row')}"
-        return
-    truth = fit.solutions[0].givens[model.target.name]
-    scores = accuracy(fit.rule.codes(decisions), labels.codes) if labels else errors(decisions, truth)
-    name, text = _score(scores, rows)
-    yield f"training {name}", text
+    if score := _score(fit.scores, fit.rows):
+        yield f"training {score[0]}", score[1]
+    elif fit.decisions is not None and fit.can_predict:
+        outside = int((fit.decisions < 0).sum())
+        yield "decision below 0", f"{outside:,} of {counted(len(fit.decisions), 'row')}"
 
 
 def _score(scores: dict[str, Any], rows: int) -> tuple[str, ...]:

@@ -36,10 +36,6 @@ class Training:
     column_names: tuple[str, ...] | None
 
     @property
-    def source(self) -> str:
-        return self.table.source if self.table else ""
-
-    @property
     def feature_names(self) -> tuple[str, ...]:
         return self.table.feature_names if self.table else self.column_names or ()
 

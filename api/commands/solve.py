@@ -1,6 +1,7 @@
 """Solve a model on data, and certify the answer or say why there is none."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from symsvm.commands import options, output
@@ -60,6 +61,7 @@ def run(arguments: Namespace) -> int:
     from symsvm.saved_fits import saved_text
     from symsvm.solving import solve
     from symsvm.summaries import prediction_summary
+    from symsvm.writing import Written
 
     _require_outputs(arguments)
     model = load_model(arguments.model)
@@ -81,11 +83,14 @@ def run(arguments: Namespace) -> int:
     status = STATUSES.get(fit.status, output.NO)
     tested = predict_table(fit.rule, test) if test is not None and fit.can_predict else None
     is_saved = arguments.save is not None and status == output.DONE
+    # The summary has one language and notation, so asking for another prints the worked solution.
+    is_worked = arguments.output is None and (arguments.lang != "en" or arguments.notation is not None)
+    summaries = [fit.summary] + ([partial(prediction_summary, tested)] if tested else [])
     output.deliver(
         arguments,
-        fit,
+        Written(fit.document(tested)) if arguments.output or is_worked else None,
         json=lambda: fit.to_json() | ({"test": tested.to_json()} if tested else {}),
-        text=lambda: "\n\n".join([fit.summary(), *([prediction_summary(tested)] if tested else [])]),
+        text=None if is_worked else lambda: "\n\n".join(summary() for summary in summaries),
         figure=fit.figure,
         files={Path(arguments.save): saved_text(fit.rule)} if is_saved else None,
     )
