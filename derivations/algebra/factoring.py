@@ -80,7 +80,8 @@ def reduced(form: Normal) -> Normal:
         return form
     like: dict[Monomial, list[Normal]] = {}
     for monomial, coefficient in form.terms.items():
-        inside = tuple(f for f in monomial.factors if is_vector(f[0]) or free_indices(f[0]))
+        bound = set(monomial.bound)
+        inside = tuple(f for f in monomial.factors if is_vector(f[0]) or bound & set(free_indices(f[0])))
         outside = tuple(f for f in monomial.factors if f not in inside)
         like.setdefault(Monomial(monomial.bound, inside), []).append(term((), outside).scaled(coefficient))
     parts = []

@@ -8,10 +8,12 @@ from symsvm.derivations.algebra.factoring import reduced
 from symsvm.derivations.algebra.normal import Normal, mentions, normal_form
 from symsvm.derivations.algebra.tidy import Style, write
 from symsvm.derivations.algebra.written import flipped, rebuild, substitute
+from symsvm.derivations.checking.dual_certificate import check_derivation
 from symsvm.derivations.derivation import Definition, Derivation, Elimination
 from symsvm.derivations.duality.convexity import Judge
 from symsvm.derivations.duality.multipliers import absorb, absorbed, redundant
 from symsvm.derivations.duality.paper_form import dual_constraints, dual_objective
+from symsvm.derivations.duality.reductions import require_dual_identity
 from symsvm.derivations.duality.squares import without
 from symsvm.derivations.duality.standard_form import standard_form
 from symsvm.derivations.duality.stationarity import (
@@ -31,6 +33,8 @@ def derive_model(model: Model) -> Derivation:
     """Derive the Lagrange dual of a convex model, and check it with algebra that the engine does not use."""
     try:
         derivation = dualize(model)
+        require_dual_identity(derivation)
+        check_derivation(derivation)
     except InputError as error:
         raise error if error.place else InputError(error.cause, model.problem.place) from None
     return derivation

@@ -12,6 +12,7 @@ from symsvm.derivations.algebra.tidy import Style, write
 from symsvm.derivations.algebra.written import leading_positive, plus, substitute, symbols_in, times, walk
 from symsvm.derivations.derivation import Derivation, DualRow
 from symsvm.derivations.duality.paper_form import is_upper_bound, row_relation
+from symsvm.derivations.duality.reductions import require_equal
 from symsvm.derivations.duality.squares import involves, without
 from symsvm.derivations.duality.stationarity import surplus_of
 from symsvm.derivations.statements import Constraint, Declaration, Implication, Relation, Sign, Step
@@ -147,7 +148,9 @@ class Conditions:
         if slope is None or 0 in possible_signs(slope.expression(), self.derivation.conditions):
             return []
         value = self._written(-without(form, [symbol_of(entry)]) * slope**-1)
-        return [Relation.of(entry, "=", _moved(equation, entry) or value)]
+        solved = Relation.of(entry, "=", _moved(equation, entry) or value)
+        require_equal(equation, (solved,))
+        return [solved]
 
     def _written(self, form: Normal) -> Expr:
         return leading_positive(write(form, self.style, around=self.multiplier.indices))

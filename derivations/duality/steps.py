@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from sympy import Add, Expr, Function, Max, S
 
-from symsvm.derivations.algebra.factoring import content
 from symsvm.derivations.algebra.nodes import Gradient, summed, symbol_of
-from symsvm.derivations.algebra.normal import is_identically_zero, normal_form
+from symsvm.derivations.algebra.normal import Normal, atom, normal_form
 from symsvm.derivations.algebra.tidy import write
 from symsvm.derivations.algebra.written import (
     leading_positive,
@@ -18,6 +17,7 @@ from symsvm.derivations.algebra.written import (
     times,
     walk,
 )
+from symsvm.derivations.checking.steps import check_steps
 from symsvm.derivations.derivation import Derivation
 from symsvm.derivations.duality.convexity import Judge
 from symsvm.derivations.duality.dualize import eliminations, written_minimum
@@ -25,10 +25,9 @@ from symsvm.derivations.duality.multipliers import signs_of
 from symsvm.derivations.duality.naming import Namer
 from symsvm.derivations.duality.optimality import Conditions, complementary
 from symsvm.derivations.duality.paper_form import kernel_form, row_relation
+from symsvm.derivations.duality.reductions import is_multiple, require_equal, require_multiple
 from symsvm.derivations.duality.squares import without
 from symsvm.derivations.duality.stationarity import minimise, style_of
-from symsvm.derivations.errors import CheckFailed
-from symsvm.derivations.language.writing import relation_text
 from symsvm.derivations.statements import Constraint, Relation, Step
 
 
@@ -46,8 +45,8 @@ def checked_steps(derivation: Derivation) -> tuple[Step, ...]:
         "recovery": writer.recovery,
         "decision": writer.decision,
     }
-    steps = tuple(replace(step, stage=stage) for stage, lines in stages.items() for step in lines())
-    return steps
+    steps = [replace(step, stage=stage) for stage, lines in stages.items() for step in lines()]
+    return check_steps(derivation, steps)
 
 
 def _equal(left: Expr, right: Expr) -> Relation:
@@ -93,9 +92,7 @@ class _Steps:
 
     def lagrangian(self) -> Iterator[Step]:
         yield Step(self.definition, "lagrangian", "given")
-        yield from _chain(
-            self.L, self.derivation.lagrangian, [(self._grouped(), "group-unknowns", ())], self.definition
-        )
+        yield from _chain(self.derivation.lagrangian, [(self._grouped(), "group-unknowns", ())])
 
     def _grouped(self, equalities: bool = True) -> Expr:
         """The Lagrangian with one term for each unknown that has no curvature, or without those terms."""
@@ -136,7 +133,7 @@ class _Steps:
             why = "gradient" if unknown.kind == "vector" else "partial-derivative"
             yield _proved(_equal(Gradient(self.L, unknown.entry), slope), why, (self.definition,), about)
             why = "stationary-equality" if unknown in self.equalities else "stationary-value"
-            if _is_multiple(solved[unknown].surplus, slope):
+            if is_multiple(solved[unknown].surplus, slope):
                 yield Step(solved[unknown], why, "proved", about, (condition,))
             else:
                 together.append(Step(solved[unknown], "stationary-together", "proved", about, vanishing))
@@ -144,15 +141,21 @@ class _Steps:
 
     def substitution(self) -> Iterator[Step]:
         reduced = self._grouped(equalities=False)
+        multiples = (
+            ((atom(each.unknown.entry) + each.offset) * each.gradient).summed(*each.unknown.indices)
+            for each in self.minimum.equalities
+        )
+        require_equal(_equal(self.L, reduced), (self.definition,), Normal.total(multiples).expression())
+        why = "drop-linear" if self.equalities else "group-unknowns"
+        yield Step(_equal(self.L, reduced), why, "proved", uses=(self.definition, *self.equalities.values()))
         substituted = substitute(reduced, {value.lhs: value.rhs for value in self.values})
         termwise = plus(*(write(normal_form(term), self.style) for term in Add.make_args(substituted)))
         lines = [
-            (reduced, "drop-linear", tuple(self.equalities.values())),
             (substituted, "substitute", tuple(self.values)),
             (termwise, "bilinearity", ()),
             (written_minimum(self.minimum, self.derivation.primal, (), self.style), "collect", ()),
         ]
-        yield from _chain(self.L, self._grouped(), lines, self.definition, continuing=False)
+        yield from _chain(reduced, lines)
 
     def dual(self) -> Iterator[Step]:
         derivation = self.derivation
@@ -165,11 +168,13 @@ class _Steps:
                 slope = write(normal_form(Gradient(function, multiplier)), self.style)
                 falling = Relation((Gradient(self.D, multiplier), slope, S.Zero), ("=", "<="))
                 premises = (*derivation.conditions, _equal(self.D, function), *signs)
+                require_equal(falling.links[0], (_equal(self.D, function),))
                 yield Step(falling, "redundant", "proved", {"multiplier": multiplier}, premises)
             else:
                 about = {"multiplier": multiplier, "equality": self.equalities[row.unknown]}
                 bound = row_relation(normal_form(row.expression), ">=", row.unknown, self.style)
                 uses = (self.equalities[row.unknown], Relation.of(multiplier, ">=", S.Zero))
+                require_multiple(bound, Relation.of(row.expression, ">=", S.Zero))
                 yield Step(bound, "absorb", "proved", about, uses)
         yield Step(derivation.dual, "dual", "proved")
 
@@ -214,7 +219,7 @@ class _Steps:
             for e in derivation.eliminated
             if e.unknown.symbol in symbols_in(stated)
         ]
-        yield from _chain(name, stated, [(derivation.decision, "decision-dual", tuple(values))], definition)
+        yield from _chain(stated, [(derivation.decision, "decision-dual", tuple(values))])
         kernelised = kernel_form(derivation.decision, derivation.model)
         if kernelised != derivation.decision:
             yield Step(_equal(name, kernelised), "decision-kernel", "given")
@@ -222,32 +227,13 @@ class _Steps:
 
 def _proved(claim: Relation, why: str, definitions: tuple[Relation, ...], about: dict[str, Expr]) -> Step:
     """A step that the normal form proves once the definitions are written in, one after another."""
-    difference = claim.surplus
-    for definition in definitions:
-        difference = substitute(difference, {definition.lhs: definition.rhs})
-    if not is_identically_zero(difference):
-        raise CheckFailed(f"the step `{relation_text(claim)}` does not reduce to zero")
+    require_equal(claim, definitions)
     return Step(claim, why, "proved", about, definitions)
 
 
-def _chain(
-    name: Expr,
-    start: Expr,
-    lines: list[tuple[Expr, str, tuple[Relation, ...]]],
-    definition: Relation,
-    continuing: bool = True,
-) -> Iterator[Step]:
-    """`name` = each line in turn. A line that changes nothing is left out."""
-    for line, why, uses in lines:
+def _chain(start: Expr, lines: list[tuple[Expr, str, tuple[Relation, ...]]]) -> Iterator[Step]:
+    """Each line equals the one before, by its definitions. A line that changes nothing is left out."""
+    for line, why, definitions in lines:
         if line != start:
-            if continuing:
-                yield Step(_equal(start, line), why, "proved", uses=uses, continues=True)
-            else:
-                yield Step(_equal(name, line), why, "proved", uses=(definition, *uses))
-            start, continuing = line, True
-
-
-def _is_multiple(first: Expr, second: Expr) -> bool:
-    """Whether the two differ by a factor, so that they vanish together."""
-    one, other = (content(normal_form(each))[2] for each in (first, second))
-    return (one - other).is_zero or (one + other).is_zero
+            yield replace(_proved(_equal(start, line), why, definitions, {}), continues=True)
+            start = line
