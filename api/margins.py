@@ -97,8 +97,8 @@ def _read_plane(plane: Any, table: Table) -> NDArray[Any]:
     name, count = f"the plane {','.join(map(str, parts))}", table.features.shape[1]
     if len(parts) != count + 1:
         raise InputError(
-            f"{name} has {len(parts)} of the {count + 1} numbers that {table.source} needs. "
-            f"Give one weight for each feature and then the offset, between commas."
+            f"{name} has {len(parts)} number{'s' * (len(parts) != 1)}, and {table.source} needs {count + 1}. "
+            "Give one weight for each feature and then the offset, between commas."
         )
     coefficients = numbers(parts, name, ndim=1, exact=True)
     if not coefficients[:-1].any():

@@ -14,8 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_data(parser)
     parser.add_argument(
         "--plane",
-        action="extend",
-        nargs="+",
+        action="append",
         required=True,
         metavar="W1,W2,B",
         help="a hyperplane: one weight for each feature, then the offset; repeat it to compare several",

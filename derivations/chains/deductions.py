@@ -9,6 +9,7 @@ from symsvm.derivations.algebra.tidy import tidy
 from symsvm.derivations.algebra.written import (
     free_indices,
     minus,
+    negative,
     over,
     plus,
     power,
@@ -88,7 +89,8 @@ def solve(relation: Relation, unknown: Expr, facts: Facts) -> Deduced:
     algebra = facts.identity(difference, times(slope, minus(unknown, root)))
     purpose = f"Solving for {formula_text(unknown)}"
     if relation.sign == "=":
-        return Relation.of(unknown, "=", root), joined(algebra, facts.require(slope, "!=", purpose))
+        size = negative(slope) if slope.could_extract_minus_sign() else slope
+        return Relation.of(unknown, "=", root), joined(algebra, facts.require(size, "!=", purpose))
     direction, uses = facts.sign(slope, purpose, strict=True)
     sign = relation.sign if direction > 0 else REVERSED[relation.sign]
     return Relation.of(unknown, sign, root), joined(algebra, uses)

@@ -125,7 +125,9 @@ class ProblemChain:
         if not solved or any(bound.sign != ">=" or bound.indices != slack.indices for bound, _ in solved):
             raise InputError(f"{slack.name} is no slack: every constraint on it must be a lower bound.")
         if any(slack.symbol in symbols_in(*premise.sides) for premise in self.facts.premises):
-            raise InputError(f"{slack.name} is no slack while a premise restricts it. Make that a constraint.")
+            raise InputError(
+                f"{slack.name} is no slack while a premise restricts it. Make that a constraint."
+            )
         slope = tidy(derivative(self.problem.objective, slack.entry))
         costs = self.facts.require(
             slope, ">" if self.problem.sense == "minimize" else "<", "Eliminating a slack"

@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from sympy import Add, Expr, Float, Indexed, Sum, Symbol, sqrt, sympify
 
-from symsvm.derivations.algebra.nodes import Dot, Index, Norm, Vector, entry, is_vector, size_symbol, symbol_of
+from symsvm.derivations.algebra.nodes import (
+    Dot,
+    Index,
+    Norm,
+    Vector,
+    entry,
+    is_vector,
+    size_symbol,
+    symbol_of,
+)
 from symsvm.derivations.algebra.written import free_indices, substitute, walk
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.writing import formula_text

@@ -8,14 +8,20 @@ import numpy as np
 from sympy import Symbol
 
 from symsvm.documents.content import Labeller, formula, say
-from symsvm.documents.figures.plane import frame, legend_name, ring, scatter_classes, shade_decision
+from symsvm.documents.figures.plane import (
+    CURVE_STEPS,
+    frame,
+    legend_name,
+    ring,
+    scatter_classes,
+    shade_decision,
+)
 from symsvm.documents.figures.scene import Floats, Scene, is_to_scale
 from symsvm.documents.figures.style import ACCENT, INK, LINES, MUTED, class_colour, class_style, class_tint
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-CURVE_STEPS = 400
 #: Decisions this close to 0, relative to the largest, are on the boundary of a novelty region.
 ON_BOUNDARY = 1e-9
 
@@ -81,7 +87,9 @@ def draw_spread(scene: Scene, axes: Axes, label: Labeller) -> None:
     classes, names = _classes(scene, label)
     # Support vectors share one value, which rounding would otherwise spread over two bins.
     margins = np.round(margins, 9 - int(np.log10(np.abs(margins).max() or 1)))
-    edges = np.histogram_bin_edges(np.append(margins, 0), bins=int(np.clip(2 * len(margins) ** 0.5, 10, 40)))
+    # One edge is at 0, so that no bin mixes the two sides of the boundary.
+    bins = int(np.clip(2 * len(margins) ** 0.5, 10, 40))
+    edges = MaxNLocator(bins).tick_values(min(margins.min(), 0), max(margins.max(), 0))
     for number in np.unique(classes):
         colour, hatch = class_colour(number), ("////", None)[number]
         counts, _ = np.histogram(margins[classes == number], edges)
@@ -102,11 +110,12 @@ def draw_data(scene: Scene, axes: Axes, label: Labeller) -> None:
     """No solution: the data, and the point that lies in both convex hulls."""
     assert scene.points is not None
     count = scene.points.shape[1]
-    heights = scene.targets if scene.targets is not None else np.zeros(len(scene.points))
+    columns = (scene.targets, scene.signs, np.zeros(len(scene.points)))
+    heights = next(column for column in columns if column is not None)
     places = scene.points if count == 2 else np.column_stack([scene.points, heights])
     frame(axes, places, [*scene.names.axes(count, label), ""], equal=count == 2 and is_to_scale(places))
     if count == 1 and scene.targets is None:
-        axes.set_yticks([])
+        axes.set(yticks=[], ylim=(-4, 4))
     _draw_rows(scene, places, axes, label, "figures.witness")
     witness = scene.solution.witness
     if witness and witness.point is not None and scene.signs is not None:
@@ -133,8 +142,10 @@ def draw_weights(scene: Scene, axes: Axes, label: Labeller) -> None:
         axes.text(0.5, 0.5, label(say("figures.nothing")), ha="center", transform=axes.transAxes)
         return
     for number, (name, weights) in enumerate(scene.weights.items()):
-        axes.vlines(range(len(weights)), 0, weights, color=class_colour(number + 1), linewidth=0.7)
-        axes.scatter(range(len(weights)), weights, label=label(Symbol(name)), **class_style(number + 1))
+        used = np.flatnonzero(weights)
+        axes.vlines(used, 0, weights[used], color=class_colour(number + 1), linewidth=0.7)
+        axes.scatter(used, weights[used], label=label(Symbol(name)), **class_style(number + 1))
+    axes.axhline(0, color=MUTED, linewidth=0.7)
     axes.set_xlabel(label(say("figures.entry")))
     axes.set_ylabel(label(say("figures.multiplier")))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

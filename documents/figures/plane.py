@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Field = Callable[[NDArray[np.float64]], ArrayLike]
 
 GRID_STEPS = 160
+CURVE_STEPS = 400
 #: Above this many points, markers shrink and are drawn as pixels, which keeps vector files small.
 CROWD = 400
 #: The widest ratio of the two ranges that equal axes show without padding the shorter.
@@ -57,7 +58,8 @@ def ring(axes: Axes, points: ArrayLike, name: str | None, among: int = 0) -> Non
     places = np.asarray(points, dtype=float).reshape(-1, 2)
     if len(places):
         style: dict[str, Any] = {"s": 95, "linewidths": 0.8} | _crowding(among, 95)
-        axes.scatter(*places.T, facecolors="none", edgecolors=INK, zorder=4, label=name, **style)
+        colour = MUTED if among > CROWD else INK
+        axes.scatter(*places.T, facecolors="none", edgecolors=colour, zorder=2, label=name, **style)
 
 
 def _crowding(count: int, area: float) -> dict[str, Any]:
@@ -92,7 +94,8 @@ def shade_decision(
     for (heights, dashes, colour, width), name in zip(strokes, names, strict=True):
         crossed = sorted({height for height in heights if values.min() < height < values.max()})
         if crossed:
-            axes.contour(across, up, values, crossed, colors=colour, linestyles=[dashes], linewidths=width)
+            style: dict[str, Any] = {"colors": colour, "linestyles": [dashes], "linewidths": width}
+            axes.contour(across, up, values, crossed, zorder=4, **style)
             axes.plot([], [], color=colour, linestyle=dashes, linewidth=width, label=name)
 
 
@@ -118,13 +121,14 @@ def legend_name(name: str) -> str:
     return f" {name}" if name.startswith("_") else name
 
 
-def legend_below(figure: Figure, columns: int | None = None) -> None:
-    """One legend for all the axes, under them, with as many columns as fit."""
+def legend_below(figure: Figure) -> None:
+    """One legend for all the axes, under them, in as few rows as fit."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, names = axes.get_legend_handles_labels()
         entries.update(zip(names, handles, strict=True))
-    for count in range(columns or len(entries), 0, -1):
+    for rows in range(1, len(entries) + 1):
+        count = -(-len(entries) // rows)
         legend = figure.legend(
             list(entries.values()),
             list(entries),

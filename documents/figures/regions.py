@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symsvm.documents.content import Labeller, say
-from symsvm.documents.figures.plane import Field, frame, scatter_classes, shade_classes
+from symsvm.documents.figures.plane import CURVE_STEPS, Field, frame, scatter_classes, shade_classes
 from symsvm.documents.figures.scene import Floats, Names, is_to_scale
+from symsvm.documents.figures.style import MUTED
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,16 +32,13 @@ def draw_regions(
 def draw_intervals(
     points: Floats, classes: Codes, classify: Field, names: Names, axes: Axes, label: Labeller
 ) -> None:
-    """One feature: each class on a line of its own, over the intervals in which each is predicted."""
+    """One feature: each class on a line of its own, and the predicted class as a staircase."""
     count, places = int(classes.max()) + 1, np.column_stack([points, classes])
     frame(axes, places, [*names.axes(1, label), ""], equal=False)
     axes.set_yticks(range(count), names.legend(count, label))
-
-    def along(grid: Floats) -> Codes:
-        values, repeats = np.unique(grid[:, 0], return_inverse=True)
-        return np.asarray(classify(values[:, None]), dtype=np.intp)[repeats]
-
-    shade_classes(axes, along, count)
+    across = np.linspace(*axes.get_xlim(), CURVE_STEPS)
+    predicted = np.asarray(classify(across[:, None]), dtype=float)
+    axes.step(across, predicted, where="mid", color=MUTED, label=label(say("figures.predicted")))
     scatter_classes(axes, places, classes, None)
 
 

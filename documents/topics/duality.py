@@ -126,4 +126,4 @@ def _figure(optimum: Expr) -> Figure:
         level(axes, label, "alpha[1] = alpha[2]")
 
     painters = [(say("duality.primal-side"), draw_primal), (say("duality.dual-side"), draw_dual)]
-    return panels("gap", say("duality.gap-caption"), painters, size=(5.4, 2.6))
+    return panels("gap", say("duality.gap-caption"), painters, size=(5.4, 2.1))

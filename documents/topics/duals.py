@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +23,7 @@ from symsvm.documents.topics.experiments import (
     POINTS,
     clouds,
     confirm,
+    confirm_inseparable,
     decisions,
     machine,
     panels,
@@ -33,17 +35,24 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 #: Two clouds for each class, interleaved, so that the best boundary bends and the classes overlap.
-CENTRES, SPREAD = ((-1.6, 0.6), (-0.4, -0.9), (0.4, 0.9), (1.6, -0.6)), 0.75
-KERNEL = "rbf(sigma=1)"
+CENTRES, SPREAD = ((-2, 0), (0, 0), (2, 0), (0, 2)), 0.7
+KERNEL = "rbf(sigma=2)"
 COSTS = tuple(Fraction(10) ** exponent for exponent in range(-1, 5))
 TUBES = (Fraction(1, 10), Fraction(2, 5))
 
 
 def chapter(model: str) -> Section:
     """A model's derivation. The three classic models also get their experiments."""
-    section = derivation_section(derive_model(load_model(model)))
-    if model not in EXPERIMENTS:
-        return section
+    return _classic(model) if model in EXPERIMENTS else _derivation(model)
+
+
+def _derivation(model: str) -> Section:
+    return derivation_section(derive_model(load_model(model)))
+
+
+@cache
+def _classic(model: str) -> Section:
+    section = _derivation(model)
     blocks = [say(f"duals.{model}-opening"), *section.blocks, *(write() for write in EXPERIMENTS[model])]
     return replace(section, title=say(f"duals.{model}-title"), blocks=blocks)
 
@@ -82,6 +91,7 @@ def _support_vectors() -> Section:
 
 def _three_cases() -> Section:
     cost = 1
+    confirm_inseparable(**OVERLAPPING)
     solution = solved("soft-margin", exact=True, C=cost, **OVERLAPPING)
     alpha = solution.values["alpha"]
     counts = {"zero": sum(a == 0 for a in alpha), "bound": sum(a == cost for a in alpha)}
@@ -108,7 +118,7 @@ class Trial:
 
 
 def trials() -> list[Trial]:
-    samples = [clouds(CENTRES, each, SPREAD, seed) for each, seed in ((15, 1), (1000, 2))]
+    samples = [clouds(CENTRES, each, SPREAD, seed) for each, seed in ((15, 2), (1000, 99))]
     (x, y), _ = labelled = [(points, np.where(cloud % 2, 1, -1)) for points, cloud in samples]
     solutions = [solved("soft-margin", KERNEL, x=x, y=y, C=cost) for cost in COSTS]
     return [
@@ -154,7 +164,7 @@ def _trade_off() -> Section:
         [
             say("duals.trade", rows=first.solution.rows, kernel=first.solution.kernels[0].expression),
             Table(header, rows),
-            panels("trade-off", say("duals.trade-caption"), shown, size=(6.0, 2.7)),
+            panels("trade-off", say("duals.trade-caption"), shown, size=(6.0, 2.4)),
             say("duals.overfitting", training=round(last.training_error, 1), **figures),
             panels("errors", say("duals.errors-caption"), [("", draw_errors)], size=(4.2, 2.5)),
         ],
@@ -164,7 +174,7 @@ def _trade_off() -> Section:
 def tubes() -> list[Solution]:
     x = np.linspace(0, 6, 31)
     t = np.round(np.sin(x) + np.random.RandomState(0).normal(0, 0.18, len(x)), 2)
-    return [solved("svr", KERNEL, x=x, t=t, C=10, epsilon=epsilon) for epsilon in TUBES]
+    return [solved("svr", "rbf(sigma=1)", x=x, t=t, C=10, epsilon=epsilon) for epsilon in TUBES]
 
 
 def _tube() -> Section:
@@ -181,7 +191,7 @@ def _tube() -> Section:
         few=len(wide.support),
     )
     return Section(
-        say("duals.tube-title"), [text, panels("tube", say("duals.tube-caption"), shown, size=(5.8, 2.8))]
+        say("duals.tube-title"), [text, panels("tube", say("duals.tube-caption"), shown, size=(5.8, 2.5))]
     )
 
 

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 Painter = Callable[["Axes", Labeller], None]
 
 #: Ten points that a line separates: the running example of the hard margin.
-POINTS = ((1, 2), (2, 1), (2, 4), (3, 2), (1, 4), (5, 5), (6, 3), (7, 5), (6, 6), (8, 3))
+POINTS = ((1, 2), (2, 1), (2, 4), (3, 2), (1, 4), (5, 5), (7, 3), (7, 5), (6, 6), (8, 3))
 LABELS = (-1,) * 5 + (1,) * 5
-#: The same, and one point of each class on the other's side: the running example of the soft margin.
-OVERLAPPING: dict[str, Any] = {"x": (*POINTS, (5, 4), (3, 3)), "y": (*LABELS, -1, 1)}
+#: The running example of the soft margin adds a point inside the band and one among the other class.
+OVERLAPPING: dict[str, Any] = {"x": (*POINTS, (4, 3), (2, 3)), "y": (*LABELS, -1, 1)}
 
 
 def solved(model: str | Model, kernel: str | None = None, exact: bool = False, **givens: Any) -> Solution:
@@ -37,6 +37,11 @@ def solved(model: str | Model, kernel: str | None = None, exact: bool = False, *
     solution = solve(derive_model(load_model(model)), givens, kernel, exact=exact)
     confirm(solution.status in ("optimal", "stationary"), f"an example came out {solution.status}")
     return solution
+
+
+def confirm_inseparable(x: Any, y: Any) -> None:
+    solution = solve(derive_model(load_model("hard-margin")), {"x": x, "y": y})
+    confirm(solution.status == "infeasible", "a line separates the classes")
 
 
 def decisions(solution: Solution, points: ArrayLike) -> Floats:
@@ -82,12 +87,19 @@ def panels(
     """Titled panels side by side, over one legend."""
 
     def draw(figure: matplotlib.figure.Figure, label: Labeller) -> None:
-        grid = figure.subplots(rows, len(painters) // rows, squeeze=False)
+        from matplotlib.collections import PathCollection
+
+        # Unlike the plain constrained layout, this one keeps titles in view when axes have a fixed aspect.
+        figure.set_layout_engine("compressed")
+        grid = figure.subplots(rows, len(painters) // rows, squeeze=False, sharey=shared)
         for axes, (title, paint) in zip(grid.flat, painters, strict=True):
             paint(axes, label)
             axes.set_title(label(title))
             if shared:
                 axes.label_outer()
+            # Markers keep their size in points, so in a narrow panel they would hide the regions.
+            for marks in (each for each in axes.collections if isinstance(each, PathCollection)):
+                marks.set_sizes(marks.get_sizes() * min(1, 1.3 * rows / len(painters)))
         legend_below(figure)
 
     return Figure(name, caption, draw, size)

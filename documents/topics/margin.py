@@ -56,13 +56,13 @@ def _score() -> Section:
 
 
 def _draw_scores(axes: Axes, label: Labeller) -> None:
-    frame(axes, SCORED, Names().axes(2, label), padding=0.22)
+    frame(axes, SCORED, Names().axes(2, label), padding=0.3)
     shade_decision(axes, lambda points: theory.score(w=W, b=B, x=points))
     axes.plot(*SCORED.astype(float).T, "o", color=INK, markersize=4)
     for point, score in zip(SCORED, theory.score(w=W, b=B, x=SCORED), strict=True):
         text = label(formula("beta = {score}", score=float(score)))
         axes.annotate(text, _decimals(point), (4, 4), textcoords="offset points")
-    for corner, side in (((0.97, 0.04), "beta > 0"), ((0.03, 0.93), "beta < 0")):
+    for corner, side in (((0.03, 0.04), "beta > 0"), ((0.97, 0.93), "beta < 0")):
         axes.text(
             *corner, label(formula(side)), transform=axes.transAxes, ha="right" if corner[0] > 0.5 else "left"
         )
@@ -181,7 +181,7 @@ def _draw_projection(axes: Axes, label: Labeller) -> None:
     for places, name, fill in ((points, "x", INK), (feet, "x_prime", "white")):
         axes.plot(*places.T, "o", color=INK, markerfacecolor=fill, markersize=4.5, zorder=3)
         for place in places:
-            axes.annotate(label(formula(name)), place, (-3, 6), textcoords="offset points")
+            axes.annotate(label(formula(name)), place, (-14, -1), textcoords="offset points")
 
 
 def _band() -> Section:

@@ -118,10 +118,10 @@ def _solved_links(start: Hyperplane, best: Hyperplane) -> Section:
 
 
 def perceptron_planes() -> list[Hyperplane]:
-    """The hyperplane that the plain perceptron ends on, for each of several orders of the points."""
+    """The hyperplane that the perceptron ends on, for each of several orders of the points."""
     shuffler = np.random.RandomState(0)
     orders = [shuffler.permutation(len(POINTS)) for _ in range(ORDERS)]
-    runs = [train(np.array(POINTS)[order], np.array(LABELS)[order], Rule("plain")) for order in orders]
+    runs = [train(np.array(POINTS)[order], np.array(LABELS)[order], Rule("radius")) for order in orders]
     return [measure(run.w, run.b, POINTS, LABELS) for run in runs]
 
 

@@ -23,7 +23,14 @@ from symsvm.documents.content import (
 )
 from symsvm.documents.figures.scene import Floats
 from symsvm.documents.figures.style import INK, MUTED, class_tint
-from symsvm.documents.topics.experiments import agreement, decisions, machine, panels, solved
+from symsvm.documents.topics.experiments import (
+    agreement,
+    confirm_inseparable,
+    decisions,
+    machine,
+    panels,
+    solved,
+)
 from symsvm.solvers.solution import Solution
 
 if TYPE_CHECKING:
@@ -99,6 +106,7 @@ def _polynomial(solution: Solution) -> Formula:
 
 
 def chapter() -> Section:
+    confirm_inseparable(POINTS, LABELS)
     built = {"sigmoid": build_perceptron(), "gaussian": build_radial(), "polynomial": build_polynomial()}
     diagram = panels("network", say("networks.diagram-caption"), [("", _draw_network)], size=(4.6, 2.7))
     sections = [_perceptron(built["sigmoid"]), _radial(built["gaussian"]), _explicit(built["polynomial"])]
@@ -188,7 +196,7 @@ def _comparison(built: dict[str, Built]) -> Section:
     ]
     header = [say("networks.network"), say("networks.units"), say("networks.difference")]
     painters = [(say(f"networks.{name}-name"), machine(each.solution)) for name, each in built.items()]
-    figure = panels("networks", say("networks.regions-caption"), painters, size=(6.0, 2.9))
+    figure = panels("networks", say("networks.regions-caption"), painters, size=(6.0, 2.5))
     return Section(
         say("networks.check-title"), [say("networks.check", points=len(GRID)), Table(header, rows), figure]
     )
