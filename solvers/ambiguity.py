@@ -9,7 +9,7 @@ import numpy as np
 from symsvm.derivations.numeric.program import Array, Program, Sparse
 from symsvm.solvers.certificate import TOLERANCE
 from symsvm.solvers.intervals import ActiveSet, active_set
-from symsvm.solvers.linear_programs import flatness, lowest_vertex, rank
+from symsvm.solvers.linear_programs import flatness, lowest_vertex, rank, uncurved
 from symsvm.solvers.solution import Note
 from symsvm.solvers.verdicts import Verdict
 
@@ -25,7 +25,7 @@ def ambiguities(verdict: Verdict) -> Iterator[Note]:
     negligible *= verdict.assessment.unit
     is_level = (abs(recovered.reduced) <= negligible) & ~(active.at_lower & active.at_upper)
     is_binding = program.is_equality | (recovered.candidate.prices > negligible)
-    if _can_move(verdict, active, np.flatnonzero(is_level | active.is_free), is_binding):
+    if _can_move(verdict, active, uncurved(program, np.flatnonzero(is_level | active.is_free)), is_binding):
         yield Note("multipliers-not-unique")
     is_idle = is_level & active.at_lower & (program.lower == 0)
     for name, idle in dual.layout.split(is_idle).items():

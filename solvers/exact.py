@@ -8,7 +8,7 @@ Floats only suggest where to start: every number here is computed from the data.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from time import monotonic
+from time import thread_time
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ class Pivoted:
 
 
 def pivot(program: Program, start: Start | None = None, deadline: float = np.inf) -> Pivoted:
-    """Solve a program of rationals. It fails only at the `deadline`, a reading of `time.monotonic`."""
+    """Solve a program of rationals. It fails only at the `deadline`, a reading of `time.thread_time`."""
     return _Pivots(program, deadline).run(start)
 
 
@@ -114,7 +114,7 @@ class _Pivots:
         is_high, guessed = start.is_high.copy(), np.flatnonzero(start.is_free)
         hessian = self.program.block(guessed, guessed) + _ZERO
         kept = np.arange(len(guessed))
-        while monotonic() < self.deadline:
+        while thread_time() < self.deadline:
             self._rest(is_high)
             rows = np.flatnonzero(start.is_tight)
             rows = rows[independent_columns(self.rows[np.ix_(rows, guessed[kept])].T)]
@@ -161,7 +161,7 @@ class _Pivots:
         size, is_stalled, moving = self.size, False, None
         gradient = self.program.gradient(self.values[:size]) + _ZERO if feasible else RATIONAL.full(size)
         for count in range(_MOST_PIVOTS_PER_VARIABLE * (len(self.values) + 1)):
-            if monotonic() > self.deadline:
+            if thread_time() > self.deadline:
                 break
             report("exact pivots", count)
             violations = self._violations()

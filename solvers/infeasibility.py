@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from symsvm.derivations.numeric.arithmetic import RATIONAL, is_finite
 from symsvm.derivations.numeric.dual import Dual
 from symsvm.derivations.numeric.program import Array, Program, Sparse
-from symsvm.solvers.linear_programs import flatness, lowest_vertex
-from symsvm.solvers.exact import pivot
+from symsvm.solvers.exact import Start, pivot
+from symsvm.solvers.linear_programs import flatness, lowest_vertex, uncurved
 from symsvm.solvers.tasks import Task
 
 #: So many variables are searched in rationals without a hint from floats.
@@ -27,24 +27,29 @@ class Ray:
 
 def find_ray(task: Task, rough: Program, runaway: Array, deadline: float) -> Ray | None:
     """Let floats, in the `rough` program, say which variables to look among, and look exactly."""
-    chosen = np.flatnonzero(~(is_finite(rough.lower) & is_finite(rough.upper)))
+    chosen = uncurved(rough, np.flatnonzero(~(is_finite(rough.lower) & is_finite(rough.upper))))
+    if not rough.linear[chosen].any():
+        return None
+    subsets = [chosen]
     if len(chosen) > _FEW:
         vertex = _rough_ray(rough, chosen)
         if vertex is None:
             return None
-        far = np.argsort(-abs(runaway[chosen]))[: _FEW // 2]
-        subsets = [chosen[vertex != 0], chosen[np.union1d(np.flatnonzero(vertex), far).astype(int)]]
-    else:
-        subsets = [chosen] * bool(len(chosen))
+        used, far = np.flatnonzero(vertex), np.argsort(-abs(runaway[chosen]))[: _FEW // 2]
+        subsets = [chosen[used], chosen[np.union1d(used, far)]]
     for subset in subsets:
         for dual in task.precise_duals():
-            pivoted = pivot(_cone(dual.program, subset), deadline=deadline)
-            if pivoted.status != "unbounded":
-                break
+            directions = _directions(dual.program, subset)
+            flattest = replace(directions, coupling=Sparse.of(dual.program.block(subset, subset)))
+            everything = np.ones(len(subset), bool)
+            pivoted = pivot(flattest, Start(everything, ~everything, directions.is_equality), deadline)
             direction = RATIONAL.full(rough.size)
             direction[subset] = pivoted.point
             if ray := verified(dual, direction):
                 return ray
+            # Only a kernel's rounding can make the least curvature negative.
+            if pivoted.status != "unbounded" and flattest.objective(pivoted.point) >= 0:
+                break
     return None
 
 
@@ -59,31 +64,27 @@ def verified(dual: Dual, direction: Array) -> Ray | None:
     return Ray(dual, direction) if holds else None
 
 
-def _directions(program: Program, chosen: Array) -> tuple[Array, Array, Sparse, Array]:
-    """The bounds and rows that a direction in the chosen variables must keep."""
-    zero = program.linear[0] * 0
+def _directions(program: Program, chosen: Array) -> Program:
+    """The directions in the chosen variables that keep every bound and row, and gain at the rate 1."""
+    linear = program.linear[chosen]
+    zeros = linear - linear
     lower, upper = (
-        np.where(is_finite(ends[chosen]), zero, ends[chosen]) for ends in (program.lower, program.upper)
+        np.where(is_finite(ends), zeros, ends) for ends in (program.lower[chosen], program.upper[chosen])
     )
     rows = program.rows.take_columns(chosen)
     used = np.unique(rows.rows)
-    return lower, upper, rows.take_rows(used), program.is_equality[used]
-
-
-def _cone(program: Program, chosen: Array) -> Program:
-    lower, upper, rows, is_equality = _directions(program, chosen)
-    hessian = Sparse.of(program.block(chosen, chosen))
-    targets = RATIONAL.full(len(is_equality))
-    return Program(program.linear[chosen], lower, upper, rows, targets, is_equality, coupling=hessian)
+    rows = Sparse.stack([rows.take_rows(used), Sparse.of(-linear[None] / (abs(linear).max() or 1))])
+    targets = np.append(program.targets[used] * 0, zeros[:1] + 1)
+    return Program(zeros, lower, upper, rows, targets, np.append(program.is_equality[used], True))
 
 
 def _rough_ray(program: Program, chosen: Array) -> Array | None:
-    lower, upper, rows, is_equality = _directions(program, chosen)
-    linear = program.linear[chosen]
-    if not linear.any():
-        return None
-    everything = Sparse.stack([rows, flatness(program, chosen), Sparse.of(linear[None] / abs(linear).max())])
-    targets = np.zeros(everything.shape[0])
-    targets[-1] = -1
-    is_equality = np.concatenate([is_equality, np.ones(len(targets) - len(is_equality), bool)])
-    return lowest_vertex(Program(np.zeros(len(chosen)), lower, upper, everything, targets, is_equality))
+    directions, flat = _directions(program, chosen), flatness(program, chosen)
+    return lowest_vertex(
+        replace(
+            directions,
+            rows=Sparse.stack([directions.rows, flat]),
+            targets=np.append(directions.targets, np.zeros(flat.shape[0])),
+            is_equality=np.append(directions.is_equality, np.ones(flat.shape[0], bool)),
+        )
+    )

@@ -45,8 +45,13 @@ def rank(matrix: Array) -> int:
     return int(np.linalg.matrix_rank(matrix)) if matrix.size else 0
 
 
+def uncurved(program: Program, chosen: Array) -> Array:
+    """The chosen variables that have no curvature of their own. Only they can move along a flat direction."""
+    return chosen if program.diagonal is None else chosen[program.diagonal[chosen] == 0]
+
+
 def flatness(program: Program, chosen: Array) -> Sparse:
-    """Rows that vanish at a direction in the chosen variables exactly when the Hessian does."""
+    """Rows that vanish at a direction in the chosen, `uncurved` variables exactly when the Hessian does."""
     if program.linear.dtype == object:
         block = program.block(chosen, chosen)
         return Sparse.of(block[independent_columns(block)])
@@ -59,9 +64,6 @@ def flatness(program: Program, chosen: Array) -> Sparse:
 def _flat_parts(program: Program, chosen: Array) -> Iterator[Sparse]:
     for term in program.kernels:
         yield _flat_kernel(term, chosen)
-    if program.diagonal is not None:
-        curved = np.flatnonzero(program.diagonal[chosen])
-        yield Sparse(np.arange(len(curved)), curved, np.ones(len(curved)), (len(curved), len(chosen)))
     if program.factors is not None:
         yield Sparse.of(program.factors[:, chosen])
     if program.coupling is not None:

@@ -97,7 +97,9 @@ class Predictor:
                 raise InputError("this fit was not solved in exact mode, so it has no exact decisions")
             return elementwise(to_sympy, self._precisely(new, np.arange(count)))
         centred = {
-            given.name: moved_by(given, new, self.origins[given.name]) if given.name in self.origins else new.floats[given.name]
+            given.name: moved_by(given, new, self.origins[given.name])
+            if given.name in self.origins
+            else new.floats[given.name]
             for given in rule.new
         }
         frame = self._at(self._rounded, centred, count)
@@ -147,7 +149,11 @@ class Predictor:
         return Givens(written, floats, {NEW.size.name: sizes[NEW.size.name][0] if names else 1})
 
     def _precisely(self, new: Givens, rows: Array) -> Array:
-        chosen = Givens({n: each[rows] for n, each in new.written.items()}, {n: each[rows] for n, each in new.floats.items()}, {})
+        chosen = Givens(
+            {n: each[rows] for n, each in new.written.items()},
+            {n: each[rows] for n, each in new.floats.items()},
+            {},
+        )
         points = {name: chosen.rational(name) for name in new.floats}
         return np.asarray(self.rule.value(self._at(self._precise, points, len(rows))))
 

@@ -12,7 +12,7 @@ from symsvm.derivations.derivation import Derivation
 from symsvm.derivations.numeric.arithmetic import product
 from symsvm.derivations.numeric.bilinear import bilinear
 from symsvm.derivations.numeric.dual import Dual, Lift
-from symsvm.derivations.numeric.evaluate import COMPONENT, Compiled, compiled, tabulated
+from symsvm.derivations.numeric.evaluate import Compiled, compiled, tabulated
 from symsvm.derivations.numeric.frames import Frame
 from symsvm.derivations.numeric.instances import once
 from symsvm.derivations.numeric.program import Array
@@ -87,7 +87,7 @@ def explicit(dual: Dual, lift: Lift, lifted: Array) -> Any:
     """An unknown's own value, from its lift: for a vector under the linear kernel, its components."""
     if lift.space is None:
         return lifted[()]
-    return product(dual.instance.embeddings[lift.space].gram.points.T, lifted.T).T
+    return product(dual.instance.embeddings[lift.space].gram.points.T, lifted)
 
 
 def set_prices(frame: Frame, known: Formulas, prices: Mapping[str, Any]) -> None:
@@ -100,19 +100,14 @@ def set_prices(frame: Frame, known: Formulas, prices: Mapping[str, Any]) -> None
 def _products(dual: Dual, lift: Lift, coefficients: Array, products: tuple[Array, ...]) -> Any:
     if lift.term is not None:
         return products[lift.term] / lift.curvature
-    gram = dual.instance.embeddings[lift.space or 0].gram
-    computed = coefficients.copy()
-    for row, each in zip(computed.reshape(-1, gram.size), coefficients.reshape(-1, gram.size), strict=True):
-        row[:] = gram.times(each)
-    return computed
+    return dual.instance.embeddings[lift.space or 0].gram.times(coefficients)
 
 
 @once
 def formulas(derivation: Derivation) -> Formulas:
     from_price, to_price = {}, {}
     for row in derivation.rows:
-        unknown = row.unknown
-        axes = (*unknown.indices, *([COMPONENT] if unknown.kind == "vector" else []))
+        unknown, axes = row.unknown, row.unknown.indices
         price = entry(real(_PRICE), *axes)
         from_price[unknown.name] = compiled(bilinear(over(minus(price, row.offset), row.slope)), axes)
         to_price[unknown.name] = compiled(bilinear(plus(times(row.slope, unknown.entry), row.offset)), axes)

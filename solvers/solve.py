@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from time import monotonic
+from time import thread_time
 
 import numpy as np
 
@@ -18,16 +18,15 @@ from symsvm.derivations.numeric.spaces import KernelChoice, choose_kernels
 from symsvm.solvers.backends import HAND_SIZED
 from symsvm.solvers.centring import centre
 from symsvm.solvers.certificate import TOLERANCE
-from symsvm.solvers.definiteness import require_meaningful
-from symsvm.solvers.escalation import Finding, find_obstacle, solve_precisely
+from symsvm.solvers.definiteness import is_convex, require_meaningful
+from symsvm.solvers.escalation import MOST_RATIONAL, Finding, find_obstacle, solve_precisely
 from symsvm.solvers.guesses import Guess, guesses
 from symsvm.solvers.reporting import Reporter
 from symsvm.solvers.solution import Solution
 from symsvm.solvers.tasks import Task
 from symsvm.solvers.verdicts import Verdict, examine, sharpen
 
-MAX_EXACT_VARIABLES = 5_000
-#: How long precise arithmetic may take when nobody asked for it.
+#: How much processor time precise arithmetic may take when nobody asked for it.
 ESCALATION_SECONDS = 60
 #: Up to this size, a certified point whose w is only roughly determined is solved again precisely.
 _MEDIUM_SIZED, _ROUGHLY = 400, 1e-4
@@ -53,7 +52,7 @@ def solve(
         dual = lower_dual(instantiate(derivation, task.kernels, values, FLOATING))
         _require_solvable(task, dual)
         guess, finding = _search(task, dual, form, solver)
-        return Reporter(task, dual, moves, guess, form).solution(finding)
+        return Reporter(task, dual, moves, guess, form, is_convex(dual.instance)).solution(finding)
 
 
 def _require_solvable(task: Task, dual: Dual) -> None:
@@ -65,9 +64,9 @@ def _require_solvable(task: Task, dual: Dual) -> None:
         if not kernel.is_rational:
             what = "a Python function as kernel" if kernel.function else f"the kernel {kernel.text}"
             raise Irrational(f"{what} has irrational values, so exact mode does not apply. Solve without it")
-    if dual.program.size > MAX_EXACT_VARIABLES:
+    if dual.program.size > MOST_RATIONAL:
         raise InputError(
-            f"exact mode takes at most {MAX_EXACT_VARIABLES:,} multipliers, and this problem has "
+            f"exact mode takes at most {MOST_RATIONAL:,} multipliers, and this problem has "
             f"{dual.program.size:,}. Solve without it: the result is still certified"
         )
     task.dual(RATIONAL)
@@ -87,7 +86,7 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
             break
         if guess.is_doubtful and not is_explored:
             is_explored = True
-            if obstacle := find_obstacle(task, dual, guess.candidate.point, _deadline(task)):
+            if obstacle := find_obstacle(task, dual.program, guess.candidate.point, _deadline(task)):
                 return guess, obstacle
     assert best is not None
     guess, verdict = best
@@ -95,7 +94,7 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
         return guess, verdict
     deadline = _deadline(task)
     if not (verdict.holds or is_explored) and (
-        obstacle := find_obstacle(task, dual, guess.candidate.point, deadline)
+        obstacle := find_obstacle(task, dual.program, guess.candidate.point, deadline)
     ):
         return guess, obstacle
     return guess, solve_precisely(task, verdict, deadline) or verdict
@@ -112,4 +111,4 @@ def _is_settled(verdict: Verdict) -> bool:
 
 
 def _deadline(task: Task) -> float:
-    return np.inf if task.exact else monotonic() + ESCALATION_SECONDS
+    return np.inf if task.exact else thread_time() + ESCALATION_SECONDS

@@ -10,7 +10,7 @@ from sympy import Expr, Integer
 
 from symsvm.derivations.algebra.nodes import entry, real
 from symsvm.derivations.algebra.written import plus, substitute, times
-from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL
+from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL, shown
 from symsvm.derivations.numeric.dual import lower_dual
 from symsvm.derivations.numeric.frames import Frame
 from symsvm.derivations.numeric.givens import bind
@@ -23,7 +23,6 @@ from symsvm.solvers.ambiguity import ambiguities
 from symsvm.solvers.certificate import TOLERANCE
 from symsvm.solvers.intervals import active_set
 from symsvm.solvers.recovery import formulas
-from symsvm.solvers.reporting import shown
 from symsvm.solvers.solution import Note, Number, Solution
 from symsvm.solvers.verdicts import Verdict
 from symsvm.solvers.written_out import written_objective, written_region
@@ -79,7 +78,7 @@ def coefficients(solution: Solution, vector: str) -> dict[str, Array]:
     verdict = _verdict(solution)
     embedding = verdict.dual.instance.embeddings[verdict.dual.lifts[vector].space or 0]
     whole = verdict.recovered.coefficients[vector]
-    return {name: shown(embedding.part(whole, name), solution.exact) for name in embedding.places}
+    return {name: shown(part, solution.exact) for name, part in embedding.layout.split(whole).items()}
 
 
 def gram_matrix(solution: Solution, space: int = 0) -> Array:

@@ -79,7 +79,9 @@ def written_region(program: Program, variables: Sequence[Expr], may_flip: bool) 
 
 
 def _combination(coefficients: Array, variables: Sequence[Expr]) -> Expr:
-    return plus(*(times(number(coefficients[k]), variables[k]) for k in np.flatnonzero(coefficients).tolist()))
+    return plus(
+        *(times(number(coefficients[k]), variables[k]) for k in np.flatnonzero(coefficients).tolist())
+    )
 
 
 def decision_formula(predictor: Predictor) -> Expr:
@@ -110,7 +112,7 @@ def decision_formula(predictor: Predictor) -> Expr:
         place = tuple(at[index] for index in other.indices) if isinstance(other, Indexed) else ()
         if not isinstance(vector, Combination):
             return _kernel_at(kernel, components, list(map(number, vector[place])))
-        pairs = zip(vector.coefficients[place], vector.points, strict=True)
+        pairs = zip(vector.coefficients, vector.points, strict=True)
         return plus(
             *(times(number(c), _kernel_at(kernel, components, list(map(number, x)))) for c, x in pairs)
         )

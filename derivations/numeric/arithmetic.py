@@ -94,6 +94,16 @@ def to_sympy(value: Any) -> Expr:
     return Rational.from_coprime_ints(int(value.numerator), int(value.denominator))
 
 
+def shown(value: Any, exact: bool) -> Any:
+    """A number or an array as users get it: SymPy's fractions, or floats."""
+    if exact:
+        return elementwise(to_sympy, value)[()]
+    try:
+        return np.asarray(value, float) if getattr(value, "ndim", 0) else float(value) + 0.0
+    except OverflowError:
+        raise InputError("the answer is too large for floats. Rescale the data, or use exact mode") from None
+
+
 def to_mpf(value: Any) -> Any:
     return mpmath.mpf(int(value.numerator)) / int(value.denominator)
 

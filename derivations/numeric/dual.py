@@ -13,16 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from symsvm.derivations.algebra.nodes import Index, is_vector, size_symbol
 from symsvm.derivations.algebra.normal import mentions, normal_form
 from symsvm.derivations.algebra.written import negative
 from symsvm.derivations.derivation import Derivation, Elimination
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.model import Model
-from symsvm.derivations.numeric.bilinear import bilinear, componentwise
+from symsvm.derivations.numeric.bilinear import bilinear
 from symsvm.derivations.numeric.evaluate import Axes, Compiled, shape_of, tabulated
 from symsvm.derivations.numeric.frames import Frame
-from symsvm.derivations.numeric.givens import dimension_name
 from symsvm.derivations.numeric.instances import Instance, once
 from symsvm.derivations.numeric.polynomials import MAX_COEFFICIENTS, Layout, Polynomial, polynomial
 from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Sparse
@@ -81,18 +79,18 @@ class Dual:
 
 def lower_dual(instance: Instance) -> Dual:
     plan, frame = _plan(instance.derivation), instance.frame
-    _require_finite_rows(instance)
     layout, feasible = dual_region(instance.derivation, frame)
     lifts, factors = {}, []
     kernels: list[KernelTerm] = []
     for square in plan.squares:
-        lift, factor = _lift(square, layout, instance)
+        lift, factor = _lift(square, layout, instance, len(kernels))
         if square.space is None:
             factors.append((factor, np.ravel(lift.curvature)))
         else:
-            is_plain = square.value is square.factor and lift.constant is None and len(lift.shape) == 1
-            lift = replace(lift, term=len(kernels)) if is_plain else lift
-            kernels += _kernel_terms(factor, lift.curvature, instance.embeddings[square.space].gram)
+            gram = instance.embeddings[square.space].gram
+            kernels.append(
+                KernelTerm(gram if lift.curvature == 1 else replace(gram, weight=lift.curvature), factor)
+            )
         lifts[square.unknown.name] = lift
     gradient = plan.objective.matrix(frame, layout)
     program = Program(
@@ -116,15 +114,6 @@ def dual_region(derivation: Derivation, frame: Frame) -> tuple[Layout, Region]:
     return layout, region(plan.families, plan.signed, layout, frame)
 
 
-def components(model: Model) -> dict[str, Index]:
-    """For each vector, an index over its components."""
-    return {
-        vector.name: Index(f"#component{number}", size_symbol(dimension_name(number)))
-        for number, space in enumerate(model.spaces)
-        for vector in (*space.givens, *space.unknowns)
-    }
-
-
 def space_of(model: Model, vector: str) -> int | None:
     names = ([each.name for each in (*space.givens, *space.unknowns)] for space in model.spaces)
     return next((number for number, members in enumerate(names) if vector in members), None)
@@ -134,13 +123,10 @@ def space_of(model: Model, vector: str) -> int | None:
 def _plan(derivation: Derivation) -> _Plan:
     variables = {each.name: each.indices for each in derivation.dual.unknowns}
     names = frozenset(variables)
-    families = {}
-    for row in derivation.rows:
-        indices, expression = row.unknown.indices, row.expression
-        if is_vector(row.unknown.symbol):
-            axes = components(derivation.model)
-            indices, expression = (*indices, axes[row.unknown.name]), componentwise(expression, axes, names)
-        families[row.unknown.name] = Family(polynomial(expression, names, indices), row.sign == "=")
+    families = {
+        row.unknown.name: Family(polynomial(row.expression, names, row.unknown.indices), row.sign == "=")
+        for row in derivation.rows
+    }
     return _Plan(
         variables=variables,
         signed=tuple(each.name for each in derivation.dual.unknowns if derivation.is_signed(each)),
@@ -165,31 +151,20 @@ def _square(elimination: Elimination, derivation: Derivation, variables: frozens
     )
 
 
-def _lift(square: _Square, layout: Layout, instance: Instance) -> tuple[Lift, Sparse]:
-    frame, points = instance.frame, None
-    shape = shape_of(square.unknown.indices, frame)
-    if square.space is not None:
-        embedding = instance.embeddings[square.space]
-        points = Layout(embedding.places, embedding.gram.size)
-        shape = (*shape, points.size)
-    matrix = square.value.matrix(frame, layout, points)
-    constant = square.value.constant(frame, points) if square.value.constants else None
-    factor = matrix if square.factor is square.value else square.factor.matrix(frame, layout, points)
-    return Lift(matrix, constant, shape, square.space, square.curvature(frame)), factor
-
-
-def _kernel_terms(factor: Sparse, curvature: Any, gram: Any) -> list[KernelTerm]:
-    """One term for each vector of an indexed family, or for the only one."""
-    if not np.ndim(curvature):
-        return [KernelTerm(_weighted(gram, curvature), factor)]
-    return [
-        KernelTerm(_weighted(gram, weight), factor.take_rows(np.arange(gram.size) + number * gram.size))
-        for number, weight in enumerate(curvature.flat)
-    ]
-
-
-def _weighted(gram: Any, weight: Any) -> Any:
-    return gram if weight == 1 else replace(gram, weight=weight)
+def _lift(square: _Square, layout: Layout, instance: Instance, term: int) -> tuple[Lift, Sparse]:
+    frame, value = instance.frame, square.value
+    if square.space is None:
+        points, shape = None, shape_of(square.unknown.indices, frame)
+    else:
+        points = instance.embeddings[square.space].layout
+        shape = (points.size,)
+    matrix = value.matrix(frame, layout, points)
+    constant = value.constant(frame, points) if value.constants else None
+    factor = matrix if square.factor is value else square.factor.matrix(frame, layout, points)
+    is_term = points is not None and factor is matrix and constant is None
+    return Lift(
+        matrix, constant, shape, square.space, square.curvature(frame), term if is_term else None
+    ), factor
 
 
 def _scalar_parts(factors: list[tuple[Sparse, Array]], size: int, frame: Frame) -> dict[str, Any]:
@@ -226,12 +201,3 @@ def _gram_of_rows(factor: Sparse, weights: Array, counts: Array) -> tuple[Array,
     offsets = np.arange(len(first)) - np.repeat(np.cumsum(partners) - partners, partners)
     second = (np.cumsum(counts) - counts)[rows[first]] + offsets
     return columns[first], columns[second], values[first] * values[second] * weights[rows[first]]
-
-
-def _require_finite_rows(instance: Instance) -> None:
-    for row in instance.derivation.rows:
-        if row.unknown.name in instance.frame.geometries:
-            raise InputError(
-                f"`{row.unknown.name}` has no penalty, so its space needs the linear kernel. "
-                f"Add a multiple of norm({row.unknown.name})^2 to the objective"
-            )

@@ -47,7 +47,11 @@ class Layout:
         return slice(start, start + prod(shape))
 
     def split(self, vector: Array) -> dict[str, Any]:
-        return {name: vector[self.span(name)].reshape(shape)[()] for name, (_, shape) in self.places.items()}
+        return {name: self.part(vector, name) for name in self.places}
+
+    def part(self, vector: Array, name: str) -> Any:
+        start, shape = self.places[name]
+        return vector[start : start + prod(shape)].reshape(shape) if shape else vector[start]
 
     def join(self, arrays: Mapping[str, Any]) -> Array:
         parts = [np.asarray(arrays[name]).ravel() for name in self.places]
@@ -91,7 +95,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Polynomial:
-    """One polynomial per value of `indices`. A vector's coefficients are over the points of its space."""
+    """One polynomial per value of `indices` or, for a vector, per point of its space: its coefficient."""
 
     indices: Axes
     constants: tuple[Term, ...]
@@ -127,15 +131,12 @@ class Polynomial:
         return _sparse(triplets, (layout.size, layout.size), frame)
 
     def _height(self, frame: Frame, points: Layout | None) -> int:
-        return prod(shape_of(self.indices, frame)) * (points.size if points else 1)
+        return points.size if points else prod(shape_of(self.indices, frame))
 
     def _rows(self, term: Term, shape: tuple[int, ...], points: Layout | None) -> Array:
-        if term.vector is None or points is None:
-            return _positions(shape, tuple(range(len(self.indices))), 0)
-        within = term.vector.positions(shape, points.places)
-        if not self.indices:
-            return within
-        return np.asarray(within + points.size * _positions(shape, tuple(range(len(self.indices))), 0))
+        if term.vector and points:
+            return term.vector.positions(shape, points.places)
+        return _positions(shape, tuple(range(len(self.indices))), 0)
 
 
 @lru_cache(maxsize=1024)

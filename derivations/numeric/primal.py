@@ -8,13 +8,14 @@ from typing import Any
 
 from sympy import Expr
 
+from symsvm.derivations.algebra.nodes import Index, size_symbol
 from symsvm.derivations.algebra.written import minus, over, substitute, symbols_in
 from symsvm.derivations.derivation import Derivation
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.numeric.bilinear import bilinear, componentwise
-from symsvm.derivations.numeric.dual import components
 from symsvm.derivations.numeric.evaluate import Axes, Compiled, compiled
 from symsvm.derivations.numeric.frames import Frame
+from symsvm.derivations.numeric.givens import dimension_name
 from symsvm.derivations.numeric.instances import Instance, once
 from symsvm.derivations.numeric.polynomials import Layout, Polynomial, polynomial
 from symsvm.derivations.numeric.program import Array, Program
@@ -82,7 +83,11 @@ def _plans(derivation: Derivation) -> dict[frozenset[str], _Plan]:
 
 
 def _plan(derivation: Derivation, known: frozenset[str]) -> _Plan:
-    axes = components(derivation.model)
+    axes = {
+        vector.name: Index(f"#component{number}", size_symbol(dimension_name(number)))
+        for number, space in enumerate(derivation.model.spaces)
+        for vector in (*space.givens, *space.unknowns)
+    }
     variables = {
         unknown.name: (*unknown.indices, *([axes[unknown.name]] if unknown.name in axes else []))
         for unknown in derivation.primal.unknowns

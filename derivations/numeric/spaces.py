@@ -15,7 +15,8 @@ from symsvm.derivations.kernels.catalogue import Kernel, parse_kernel
 from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.model import Model, Space
 from symsvm.derivations.numeric.arithmetic import Arithmetic, elementwise, from_mpf, product, to_mpf
-from symsvm.derivations.numeric.frames import Frame, contract
+from symsvm.derivations.numeric.frames import Frame
+from symsvm.derivations.numeric.polynomials import Layout
 from symsvm.derivations.numeric.program import Array
 
 OneKernel: TypeAlias = str | Kernel | Callable[[Array, Array], Any]
@@ -111,14 +112,14 @@ class RoundedGram:
 
     def times(self, coefficients: Array) -> Array:
         used = np.flatnonzero(coefficients != 0)
-        return product(self.block(None, used), coefficients[used]) + coefficients * 0  # type: ignore[no-any-return]
+        return np.asarray(product(self.block(None, used), coefficients[used]) + coefficients * 0)
 
     def _rounded(self, values: Array) -> Array:
         # Entries below the last bit of the largest are dropped: their denominators would dwarf the rest.
         with mpmath.workprec(self.bits):
             least = mpmath.ldexp(max(map(abs, values.flat), default=0), -2 * self.bits)
             rounded = elementwise(lambda v: from_mpf(mpmath.mpf(v if abs(v) > least else 0)), values)
-        return rounded * self.weight  # type: ignore[no-any-return]
+        return np.asarray(rounded * self.weight)
 
 
 def gram_of(kernel: Kernel, points: Array, arithmetic: Arithmetic, weight: Any = 1) -> Gram | RoundedGram:
@@ -140,70 +141,50 @@ class Embedding:
     """A space's points under its kernel. It is the geometry of the space unless the kernel is linear."""
 
     gram: Gram | RoundedGram
-    #: Each given's first row among the points, and the shape of its indices.
-    places: Mapping[str, tuple[int, tuple[int, ...]]]
-    is_positive: bool
+    #: Where each given is among the points.
+    layout: Layout
 
     @classmethod
     def of(cls, space: Space, kernel: Kernel, frame: Frame) -> Embedding:
-        places, start = {}, 0
-        for given in space.givens:
-            vectors = frame.values[given.name]
-            places[given.name] = (start, vectors.shape[:-1])
-            start += vectors.size // vectors.shape[-1]
-        gram = gram_of(kernel, stacked(space, frame.values), frame.arithmetic)
-        return cls(gram, places, definiteness(kernel) == "positive")
-
-    def part(self, array: Array, given: str) -> Any:
-        """The entries of the last axis that belong to a given, in the shape of its indices."""
-        start, shape = self.places[given]
-        if len(shape) == 1:
-            return array[..., start : start + shape[0]]
-        return array[..., start : start + int(np.prod(shape))].reshape((*array.shape[:-1], *shape))[()]
+        layout = Layout.of({given.name: given.indices for given in space.givens}, frame)
+        return cls(gram_of(kernel, stacked(space, frame.values), frame.arithmetic), layout)
 
     def inner(self, frame: Frame, left: str, right: str) -> Any:
-        return self._paired(frame, left, right, lambda block: block, lambda name: frame.values[name])
+        return self._paired(left, right, lambda block: block, frame.values.__getitem__)
 
     def inner_size(self, frame: Frame, left: str, right: str) -> Any:
-        return self._paired(frame, left, right, abs, lambda name: frame.ask("sizes", name))
+        return self._paired(left, right, abs, lambda name: frame.ask("sizes", name))
 
     def square(self, frame: Frame, name: str) -> Any:
-        if name in self.places:
-            return self.part(self._diagonal, name)
-        return (frame.values[name].coefficients * frame.values[name].products).sum(axis=-1)
+        if name in self.layout.places:
+            return self.layout.part(self._diagonal, name)
+        return frame.values[name].coefficients @ frame.values[name].products
 
     def sizes(self, frame: Frame, name: str) -> Expansion:
         """The expansion with every coefficient and kernel value made positive, or a bound on it."""
         absolute = abs(frame.values[name].coefficients)
-        if self.is_positive and frame.arithmetic.is_float and THOROUGH not in frame.cache:
+        is_rough = frame.arithmetic.is_float and THOROUGH not in frame.cache
+        if is_rough and definiteness(self.gram.kernel) == "positive":
             # Cauchy-Schwarz, which evaluates no kernel.
-            return Expansion(absolute, np.multiply.outer(absolute @ self._lengths, self._lengths))
-        flat = absolute.reshape(-1, self.gram.size)
-        used = np.flatnonzero((flat != 0).any(axis=0))
-        total = flat * 0
+            lengths = np.sqrt(abs(self._diagonal))
+            return Expansion(absolute, (absolute @ lengths) * lengths)
+        used, total = np.flatnonzero(absolute), absolute * 0
         for part in np.array_split(used, 1 + len(used) * self.gram.size // _BLOCK_ENTRIES):
-            total = total + product(abs(self.gram.block(None, part)), flat[:, part].T).T
-        return Expansion(absolute, total.reshape(absolute.shape))
+            total = total + product(abs(self.gram.block(None, part)), absolute[part])
+        return Expansion(absolute, total)
 
     def _paired(
-        self, frame: Frame, left: str, right: str, entries: Callable[[Any], Any], find: Callable[[str], Any]
+        self, left: str, right: str, entries: Callable[[Any], Any], find: Callable[[str], Expansion]
     ) -> Any:
-        if left in self.places and right in self.places:
-            everything = np.arange(self.gram.size)
-            rows, columns = (np.asarray(self.part(everything, name)) for name in (left, right))
+        givens = self.layout.places
+        if left in givens and right in givens:
+            rows, columns = (self.layout.part(np.arange(self.gram.size), name) for name in (left, right))
             block = entries(self.gram.block(rows.ravel(), columns.ravel()))
             return block.reshape(rows.shape + columns.shape)[()]
-        if right in self.places:
-            return self.part(find(left).products, right)
-        if left not in self.places:
-            return contract(find(left).coefficients, find(right).products)
-        products, own = self.part(find(right).products, left), frame.values[right].products.ndim - 1
-        return np.moveaxis(products, range(own), range(-own, 0)) if own else products
+        other, unknown = (right, left) if right in givens else (left, right)
+        products = find(unknown).products
+        return self.layout.part(products, other) if other in givens else find(other).coefficients @ products
 
     @cached_property
     def _diagonal(self) -> Array:
         return self.gram.diagonal()
-
-    @cached_property
-    def _lengths(self) -> Array:
-        return np.sqrt(abs(self._diagonal))  # type: ignore[no-any-return]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +11,7 @@ from symsvm.derivations.errors import InputError
 from symsvm.derivations.kernels.catalogue import Kernel
 from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.numeric.arithmetic import Arithmetic, product
-from symsvm.derivations.numeric.frames import Frame, contract
+from symsvm.derivations.numeric.frames import Frame
 from symsvm.derivations.numeric.program import Array
 from symsvm.derivations.numeric.spaces import Expansion, RoundedGram, gram_of
 
@@ -28,9 +27,9 @@ class Combination:
 
     @classmethod
     def of(cls, expansion: Expansion, gram: Gram | RoundedGram) -> Combination:
-        used = (expansion.coefficients != 0).reshape(-1, gram.size).any(axis=0).nonzero()[0]
+        used = expansion.coefficients.nonzero()[0]
         points = used[:, None].astype(float) if gram.kernel.name == "precomputed" else gram.points[used]
-        return cls(points, expansion.coefficients[..., used])
+        return cls(points, expansion.coefficients[used])
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +41,10 @@ class Supports:
     _squares: dict[str, Any] = field(default_factory=dict)
 
     def inner(self, frame: Frame, left: str, right: str) -> Any:
-        return self._paired(frame.values[left], frame.values[right], frame.arithmetic, None)
+        return self._paired(frame.values[left], frame.values[right], frame.arithmetic, False)
 
     def inner_size(self, frame: Frame, left: str, right: str) -> Any:
-        return self._paired(frame.values[left], frame.values[right], frame.arithmetic, abs)
+        return self._paired(frame.values[left], frame.values[right], frame.arithmetic, True)
 
     def square(self, frame: Frame, name: str) -> Any:
         vector = frame.values[name]
@@ -55,39 +54,29 @@ class Supports:
             diagonal = gram_of(self.kernel, vector.reshape(-1, vector.shape[-1]), frame.arithmetic).diagonal()
             return diagonal.reshape(vector.shape[:-1])[()]
         if name not in self._squares:
-            products = self._paired(vector, vector.points, frame.arithmetic, None)
-            self._squares[name] = (products * vector.coefficients).sum(axis=-1)
+            self._squares[name] = self._paired(vector, vector, frame.arithmetic, False)
         return self._squares[name]
 
-    def _paired(
-        self, left: Any, right: Any, arithmetic: Arithmetic, change: Callable[[Any], Any] | None
-    ) -> Any:
+    def _paired(self, left: Any, right: Any, arithmetic: Arithmetic, size: bool) -> Any:
         if isinstance(left, Combination):
-            if isinstance(right, Combination):
-                weights = change(left.coefficients) if change else left.coefficients
-                return contract(weights, self._paired(right, left.points, arithmetic, change))
-            own = left.coefficients.ndim - 1
-            return np.moveaxis(self._paired(right, left, arithmetic, change), range(-own, 0), range(own))[()]
-        rows = left.reshape(-1, left.shape[-1])
+            if not isinstance(right, Combination):
+                return self._paired(right, left, arithmetic, size)
+            weights = abs(left.coefficients) if size else left.coefficients
+            return weights @ self._paired(left.points, right, arithmetic, size)
+        rows, shape = left.reshape(-1, left.shape[-1]), left.shape[:-1]
         if not isinstance(right, Combination):
             block = self._block(rows, right.reshape(-1, right.shape[-1]), arithmetic)
-            return (change(block) if change else block).reshape(left.shape[:-1] + right.shape[:-1])[()]
-        shape = left.shape[:-1] + right.coefficients.shape[:-1]
-        if not len(right.points):
+            return (abs(block) if size else block).reshape(shape + right.shape[:-1])[()]
+        if not (len(right.points) and len(rows)):
             return arithmetic.full(shape)[()]
-        weights = (
-            right.coefficients.reshape(-1, len(right.points)).T
-            if len(shape) >= left.ndim
-            else right.coefficients
-        )
-        if change is None and arithmetic.is_float and self.kernel.name != "precomputed":
-            return self.kernel.times(rows, right.points, weights).reshape(shape)[()]
+        if arithmetic.is_float and not size and self.kernel.name != "precomputed":
+            return self.kernel.times(rows, right.points, right.coefficients).reshape(shape)[()]
         pieces = np.array_split(rows, min(len(rows), 1 + len(rows) * len(right.points) // _BLOCK_ENTRIES))
         blocks = (self._block(piece, right.points, arithmetic) for piece in pieces)
-        parts = [
-            product(change(block), change(weights)) if change else product(block, weights) for block in blocks
-        ]
-        return np.concatenate(parts).reshape(shape)[()]
+        weights = abs(right.coefficients) if size else right.coefficients
+        return np.concatenate([product(abs(each) if size else each, weights) for each in blocks]).reshape(
+            shape
+        )[()]
 
     def _block(self, left: Array, right: Array, arithmetic: Arithmetic) -> Array:
         if self.kernel.name == "precomputed":

@@ -65,7 +65,7 @@ def _search(derivation: Derivation, moved: tuple[Declaration, ...]) -> Translati
     space = next((space for space in derivation.model.spaces if space.givens == moved), None)
     origin = Vector(ORIGIN) if space else real(ORIGIN)
     vectors = space.unknowns if space else ()
-    carriers = [Dot(vector.symbol, origin) for vector in vectors if not vector.indices] if space else [origin]
+    carriers = [Dot(vector.symbol, origin) for vector in vectors] if space else [origin]
     # A vector unknown is a direction, which stays, or a place, which moves.
     for are_places in product((False, True), repeat=min(len(vectors), 4)):
         changes = {vector: origin for vector, is_place in zip(vectors, are_places, strict=False) if is_place}
@@ -88,7 +88,7 @@ def _absorbing_offsets(
     left = normal_form(_change(lagrangian, shifts))
     offsets: dict[Declaration, Expr] = {}
     for unknown in (row.unknown for row in derivation.rows if not row.unknown.indices):
-        for carrier in carriers if unknown.kind != "vector" else ():
+        for carrier in carriers:
             effect = normal_form(_change(lagrangian, {unknown.entry: carrier}))
             monomial = next(iter(effect.terms), None)
             if monomial in left.terms:

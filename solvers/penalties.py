@@ -1,0 +1,78 @@
+"""An eliminated unknown's term curvature/2 * ‖unknown‖², and how much of it rounding could account for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from symsvm.derivations.numeric.dual import Dual
+from symsvm.derivations.numeric.program import Array
+from symsvm.solvers.recovery import Recovered, explicit
+
+#: A vector counts as zero within this many roundings of the terms that add up to it,
+_ROUNDINGS = 100
+#: or within this share of them, if it also moves no constraint by more than this share.
+_NEGLIGIBLE = 1e-9
+
+
+@dataclass(frozen=True)
+class Penalty:
+    value: Any
+    #: The value if nothing cancelled in the sum that gives the unknown.
+    uncancelled: Any
+    #: The doubt that rounding in that sum casts on the dual objective.
+    error: Any
+    #: How far the unknown is from that sum, and how large the sum's terms are.
+    mismatch: Any
+    extent: Any
+    #: Whether it is zero, given the size of a typical surplus if there is one.
+    vanishes: Callable[[Any], bool]
+
+
+def penalty_of(dual: Dual, recovered: Recovered, name: str, lengths: Array) -> Penalty:
+    frame, lift = recovered.frame, dual.lifts[name]
+    roundoff, zero = frame.arithmetic.roundoff, frame.arithmetic.number(0)
+    unknown = frame.values[name]
+
+    def weighted(left: Any, right: Any) -> Any:
+        return (
+            np.sum(lift.curvature * left * right) if lift.space is None else lift.curvature * (left @ right)
+        )
+
+    value = (
+        weighted(unknown, unknown) if lift.space is None else lift.curvature * frame.ask("square", name)
+    ) / 2
+    if not roundoff:
+        return Penalty(value, zero, zero, zero, zero, lambda _: not value)
+    if name in frame.geometries:
+        # The noise in the surpluses already holds this vector's rounding.
+        sizes = frame.ask("sizes", name)
+        uncancelled = weighted(sizes.coefficients, sizes.products) / 2
+        return Penalty(value, uncancelled, zero, zero, zero, lambda _: abs(value) <= roundoff * uncancelled)
+
+    if lift.space is None:
+        terms = abs(lift.matrix) @ lengths
+        terms = (terms if lift.constant is None else terms + abs(lift.constant)).reshape(lift.shape)
+    else:
+        givens = dual.instance.derivation.model.spaces[lift.space].givens
+        points = dual.instance.embeddings[lift.space].gram.points
+        absolute = frame.absolute(givens[0].name).reshape(points.shape) if len(givens) == 1 else abs(points)
+        terms = abs(recovered.coefficients[name]) @ absolute
+    error, magnitude, mismatch = roundoff * terms, abs(unknown), zero
+    if is_sharpened := bool(recovered.candidate.sharpened):
+        mismatch = np.max(abs(unknown - explicit(dual, lift, lift(recovered.candidate.point))))
+
+    def vanishes(unit: Any) -> bool:
+        share = _NEGLIGIBLE if frame.arithmetic.is_float else _ROUNDINGS * roundoff
+        if not (magnitude <= share * terms).all():
+            return False
+        is_rounding = not is_sharpened and (magnitude <= _ROUNDINGS * error).all()
+        return bool(is_rounding or unit is None or (absolute @ magnitude).max() <= share * unit)
+
+    doubt = weighted(error, magnitude + error)
+    return Penalty(
+        value, weighted(terms, terms) / 2, doubt, mismatch, np.max(terms) if mismatch else zero, vanishes
+    )
