@@ -33,7 +33,7 @@ _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _MARKDOWN = re.compile(r"[\\`*_\[\]|#~]|(?<=:)/(?=/)|(?<=www)\.|@")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "<span>&#36;</span>"})
 _BLOCK_MARK = re.compile(r"^(\s*\d*)([-+=.)])(?=[-=\s]|$)")
-LONGEST_WORD = 14
+LONGEST_WORD = 20
 
 
 def printable(text: str) -> str:
@@ -66,13 +66,19 @@ def typesettable(text: str) -> str:
 def latex_text(text: str) -> str:
     """LaTeX that prints `text`, and can break a word that is too long for a line or a cell."""
 
-    def word(letters: str) -> str:
-        escaped = [_LATEX.get(letter, letter) for letter in letters]
-        if len(letters) <= LONGEST_WORD or (letters.strip(".,:;()").isalpha() and len(letters) <= 20):
-            return "".join(escaped)
-        return r"\allowbreak{}".join("".join(escaped[k : k + 8]) for k in range(0, len(escaped), 8))
+    def escaped(piece: str) -> str:
+        return "".join(_LATEX.get(character, character) for character in piece)
 
-    return _LIGATURE.sub(r"\1{}", " ".join(map(word, typesettable(text).split(" "))))
+    words = (r"\allowbreak{}".join(map(escaped, word_pieces(word))) for word in typesettable(text).split(" "))
+    return _LIGATURE.sub(r"\1{}", " ".join(words))
+
+
+def word_pieces(word: str) -> list[str]:
+    """A long word breaks after its separators, and a very long run of letters anywhere."""
+    if len(word) <= LONGEST_WORD:
+        return [word]
+    pieces = re.findall(r"[^-–/_.]*[-–/_.]+|.+", word)
+    return [part for p in pieces for part in ([p] if len(p) <= LONGEST_WORD else re.findall(".{1,8}", p))]
 
 
 def markdown_text(text: str) -> str:

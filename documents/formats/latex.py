@@ -14,14 +14,14 @@ from symsvm.documents.maths import boxes
 from symsvm.documents.maths.boxes import Boxes, glue
 from symsvm.documents.maths.breaking import Line, Row, align, ems
 from symsvm.documents.maths.metrics import TYPEWRITER, text_width
-from symsvm.documents.safety import LONGEST_WORD, latex_text, typesettable
+from symsvm.documents.safety import latex_text, typesettable, word_pieces
 from symsvm.documents.voice import Words
 
 _FONTS = {"emphasis": "emph", "strong": "textbf", "code": "texttt"}
 _HEADINGS = ("section", "subsection", "subsubsection")
 _WRAPPED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
-#: In em: the place of a step's number, the least gap before its reason, and the gap between columns.
-NUMBER, GUTTER, COLUMN_GAP = 2.6, 1.2, 1.3
+#: In em: the place of a step's number, the least gap before its reason, and the gaps between columns.
+NUMBER, GUTTER, COLUMN_GAP, TIGHT_GAP = 2.6, 1.2, 1.3, 0.6
 #: How many lines of text a line of a display takes, by its height.
 _LINES = {boxes.PLAIN: 1.5, boxes.BRACKETED: 1.6, boxes.FRACTION: 2.4, boxes.LIMITS: 3.2}
 
@@ -156,9 +156,11 @@ class Fragment(Writer):
             for column in zip(*extents, strict=True)
         ]
         # Tables are set a size smaller, which leaves the estimates some slack.
-        panels = fit_columns(columns, self.sheet.text, COLUMN_GAP)
+        is_wide = sum(column.natural + COLUMN_GAP for column in columns) > self.sheet.text + COLUMN_GAP
+        gap = TIGHT_GAP if is_wide and len(columns) > 5 else COLUMN_GAP
+        panels = fit_columns(columns, self.sheet.text, gap)
         return "\n\n".join(
-            self._panel(replace(table, caption=None) if k else table, widths, columns, extents)
+            self._panel(replace(table, caption=None) if k else table, widths, gap, extents)
             for k, widths in enumerate(panels)
         )
 
@@ -168,20 +170,20 @@ class Fragment(Writer):
             if isinstance(span, Words):
                 scale = 1.2 if span.style else 1
                 natural += scale * text_width(span.text)
-                longest = (text_width(word[: LONGEST_WORD + 6]) for word in span.text.split(" "))
-                least = max(least, scale * max(longest))
+                pieces = (piece for word in typesettable(span.text).split(" ") for piece in word_pieces(word))
+                least = max(least, scale * max(map(text_width, pieces)))
             else:
                 natural += sum(box.width for box in span)
                 least = max([least, *(piece.width + 1.4 for piece in _pieces(span))])
         # Wrapping a short cell saves little and reads badly.
         return Extent(natural, min(natural, max(least + 0.5, 7)))
 
-    def _panel(
-        self, table: Table, widths: dict[int, float], columns: list[Extent], extents: list[list[Extent]]
-    ) -> str:
+    def _panel(self, table: Table, widths: dict[int, float], gap: float, extents: list[list[Extent]]) -> str:
         sides = alignments(table)
-        wrapped = {k for k, width in widths.items() if width < columns[k].natural}
-        spec = "".join(f"p{{{widths[k]:.1f}em}}" if k in wrapped else sides[k] for k in widths)
+        wrapped = {k for k, width in widths.items() if any(width < row[k].natural for row in extents)}
+        spec = ("" if gap == COLUMN_GAP else rf"@{{\hspace{{{gap}em}}}}").join(
+            f"p{{{widths[k]:.1f}em}}" if k in wrapped else sides[k] for k in widths
+        )
 
         def cell(content: Inline, k: int) -> str:
             if k not in wrapped:
@@ -240,6 +242,7 @@ class Article(Fragment):
             r"\renewcommand{\topfraction}{0.9}\renewcommand{\bottomfraction}{0.9}",
             r"\renewcommand{\textfraction}{0.05}\renewcommand{\floatpagefraction}{0.8}",
             r"\makeatletter\setlength{\@fptop}{0pt}\setlength{\@fpsep}{2em}\makeatother",
+            r"\makeatletter\@beginparpenalty=1500 \makeatother",
             r"\clubpenalty=9000 \widowpenalty=9000 \raggedbottom",
             *self.settings(),
             r"\begin{document}",

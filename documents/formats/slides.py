@@ -54,6 +54,7 @@ class Slides(Article):
             r"\addtobeamertemplate{frametitle}{}{\vspace{0.6em}}",
             r"% With stretch to spare, these penalties choose where a slide ends.",
             r"\setlength{\parskip}{0.6em plus 12em}\setlength{\lineskip}{1pt plus 5em}",
+            r"\makeatletter\@beginparpenalty=500 \makeatother",
             r"\interlinepenalty=3000 \predisplaypenalty=1500 \splitmaxdepth=2pt",
             *self.settings(),
             rf"\title{{{self.title(document.title)}}}",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from numbers import Number
 
 from sympy import Expr
@@ -32,12 +33,19 @@ def _is_number(cell: Inline) -> bool:
 def fit_columns(extents: Sequence[Extent], room: float, gap: float) -> list[dict[int, float]]:
     """The width of each column, in as few panels as hold them all. Every panel repeats the first column."""
     least = [min(extent.least, 0.45 * room) for extent in extents]
+    panels = _panels(least, room, gap, len(extents))
+    even = _panels(least, room, gap, 1 + ceil((len(extents) - 1) / len(panels)))
+    panels = even if len(even) == len(panels) else panels
+    return [_share({k: Extent(extents[k].natural, least[k]) for k in panel}, room, gap) for panel in panels]
+
+
+def _panels(least: Sequence[float], room: float, gap: float, most: int) -> list[list[int]]:
     panels = [[0]]
-    for k in range(1, len(extents)):
-        if sum(least[column] + gap for column in panels[-1]) + least[k] > room:
+    for k in range(1, len(least)):
+        if len(panels[-1]) == most or sum(least[column] + gap for column in panels[-1]) + least[k] > room:
             panels.append([0])
         panels[-1].append(k)
-    return [_share({k: Extent(extents[k].natural, least[k]) for k in panel}, room, gap) for panel in panels]
+    return panels
 
 
 def _share(extents: dict[int, Extent], room: float, gap: float) -> dict[int, float]:

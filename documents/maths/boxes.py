@@ -44,7 +44,8 @@ _FENCES = {
     "|": (r"\lvert", r"\rvert", "|", 0.28),
     "⌊": (r"\lfloor", r"\rfloor", "⌋", 0.45),
 }
-_SIZES = {BRACKETED: ("big", 1.2, 0.08), FRACTION: ("Big", 1.8, 0.23), LIMITS: ("bigg", 2.4, 0.37)}
+# LaTeX's command, the height in a browser (0 for that of the text), and the width that the size adds.
+_SIZES = {BRACKETED: ("big", 0.0, 0.08), FRACTION: ("Big", 1.8, 0.23), LIMITS: ("bigg", 2.4, 0.37)}
 _BELOW = dict(
     zip("0123456789+−=()aehijklmnoprstuvxβγρφχ,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ,", strict=True)
 )
@@ -201,17 +202,24 @@ def fenced(inside: Boxes, opening: str, grow: bool) -> Boxes:
     """`inside` between brackets. They are sized here, since a line cannot break after a `\\left`."""
     left, right, closing, width = _FENCES[opening]
     height = max((box.height for box in inside), default=PLAIN)
-    size = ' stretchy="false"'
+    least = 0.0
     if grow and height in _SIZES:
-        command, ems, wider = _SIZES[height]
+        command, least, wider = _SIZES[height]
         left, right, width = rf"\{command}l{left}", rf"\{command}r{right}", width + wider
-        size = f' stretchy="true" symmetric="true" minsize="{ems}em" maxsize="{ems}em"'
     height = max(height, BRACKETED if opening == "(" else PLAIN)
     return [
-        Box(left, _operator(opening, 0, size), opening, width, height),
+        Box(left, _bracket(opening, least), opening, width, height),
         *(box if box.cost is None else replace(box, cost=box.cost + NESTING_COST) for box in inside),
-        Box(right, _operator(closing, 0, size), closing, width, height),
+        Box(right, _bracket(closing, least), closing, width, height),
     ]
+
+
+def _bracket(sign: str, size: float) -> str:
+    if not size:
+        return _operator(sign, 0, ' stretchy="false"')
+    # Under an exponent, Chromium stretches a bracket only if its own row holds something else.
+    stretched = _operator(sign, 0, f' stretchy="true" symmetric="true" minsize="{size}em" maxsize="{size}em"')
+    return f"<mrow>{stretched}<mi></mi></mrow>"
 
 
 def listed(items: Iterable[Boxes], gap: Box = AFTER_COMMA) -> Boxes:

@@ -293,7 +293,7 @@ def _joint(before: Box, after: Box, is_number: bool) -> Box:
     if is_word and not (before.text.isdigit() and after.text.startswith("√")):
         return _THIN
     if after.text.startswith(("Σ", *_OPERATORS)):
-        return replace(_THIN, latex="", mathml="", width=0)
+        return replace(_THIN, latex="", mathml="" if after.text[0] == "Σ" else _THIN.mathml, width=0)
     return replace(boxes.JUXTAPOSED, text=" " if "_" in before.text or "^" in before.text else "")
 
 

@@ -29,6 +29,8 @@ def as_quotient(product: Expr) -> Quotient:
     """The bar reaches as far as the last divisor, so `1/m*sum(...)` and `d*w/norm(w)` print as typed."""
     factors = list(Mul.make_args(product))
     number = factors.pop(0) if factors[0].is_Rational else S.One
+    # A root of a constant reads as part of the coefficient.
+    factors.sort(key=lambda factor: not _is_constant_root(factor))
     divisors = [k for k, factor in enumerate(factors) if _is_divisor(factor)]
     end = divisors[-1] + 1 if divisors else _reach_of_number(number, factors)
     covered = [factor for factor in factors[:end] if not _is_divisor(factor)]
@@ -41,6 +43,10 @@ def as_quotient(product: Expr) -> Quotient:
         (*([S(number.q)] if number.q != 1 else []), *below),
         (*tall, *factors[end:]),
     )
+
+
+def _is_constant_root(factor: Expr) -> bool:
+    return isinstance(factor, Pow) and factor.exp is S.Half and factor.base.is_Atom
 
 
 def _is_divisor(factor: Expr) -> bool:
