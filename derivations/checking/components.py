@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import sympy
 from sympy import Add, Expr, Indexed, KroneckerDelta, Max, Min, Mul, Pow, Rational, S, Sum, Symbol
@@ -111,10 +112,9 @@ class Components(ABC):
     def multiply(self, left: Value, right: Value) -> Value:
         return left * right
 
-    def where(self, definitions: Mapping[Expr, Expr]) -> Any:
+    def where(self, definitions: Mapping[Expr, Expr]) -> Self:
         """The same numbers, except that each key (`b`, `xi[i]`) stands for its value."""
-        view = object.__new__(type(self))
-        view.__dict__.update(self.__dict__)
+        view = copy(self)
         added = {symbol_of(key): (getattr(key, "indices", ()), value) for key, value in definitions.items()}
         view._defined = {**self._defined, **added}
         return view
@@ -211,7 +211,7 @@ class Components(ABC):
     def _applied(self, expression: Expr, at: At) -> Value:
         name, parts = type(expression).__name__, expression.args
         if isinstance(expression, Gradient):
-            return self._gradient(*parts, at)
+            return self.gradient(parts[0], parts[1], at)
         if isinstance(expression, KernelValue):
             return self.dot(*(self.evaluate(Feature(parts[0], point), at) for point in parts[1:]))
         if isinstance(expression, Feature):
@@ -229,7 +229,7 @@ class Components(ABC):
             return self.function("pi", ())
         raise Unsupported(f"{expression} cannot be evaluated")
 
-    def _gradient(self, function: Expr, variable: Expr, at: At) -> Value:
+    def gradient(self, function: Expr, variable: Expr, at: At) -> Value:
         if not isinstance(variable, Symbol | Indexed) or symbol_of(variable) in self.shape.sizes:
             raise Unsupported(f"nothing can be differentiated by {variable}")
         symbols = _Symbols(self, symbol_of(variable))

@@ -99,7 +99,7 @@ class Definitions:
 
     def _unfold(self, expression: Expr, used: set[int]) -> Expr:
         if isinstance(expression, Gradient):
-            return self._gradient(*expression.args, used)
+            return self._gradient(expression.args[0], expression.args[1], used)
         if isinstance(expression, KernelValue) and (expression.args[0].name, Feature, 1) in self.functions:
             expression = Dot(*(Feature(expression.args[0], point) for point in expression.args[1:]))
         expression = rebuild(expression, lambda part: self._unfold(part, used))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from sympy import Expr
+from sympy import Expr, S
 
 from symsvm.derivations.algebra.nodes import Vector, symbol_of
 from symsvm.derivations.algebra.normal import Monomial, Normal, normal_form
@@ -12,8 +12,10 @@ from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.checking.components import Entry, Value
 from symsvm.derivations.checking.definitions import defines_name
 from symsvm.derivations.checking.examples import Example, Question
+from symsvm.derivations.checking.facts import Budget
 from symsvm.derivations.checking.points import Point, number_text
-from symsvm.derivations.checking.proofs import Premise
+from symsvm.derivations.checking.proofs import ALLOWANCE, FEW, Way
+from symsvm.derivations.checking.settings import Premise
 from symsvm.derivations.checking.verdicts import Counterexample
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.writing import formula_text
@@ -58,9 +60,31 @@ def differing_terms(claim: Relation, premises: Sequence[Premise]) -> list[str]:
     try:
         # The last form with definitions put in is the one whose terms can be compared.
         left, right = map(normal_form, forms[-1].sides)
+        equations = [each for each in premises if each.link.sign == "=" and not defines_name(each.link)]
+        left, right = (_without_vanishing(side, left - right, equations) for side in (left, right))
+        if (
+            left.terms
+            and right.terms
+            and all(_likeness(*pair) < 0.5 for pair in product(left.terms, right.terms))
+        ):
+            return []
         return term_differences(left, right, style, "the left side", "the right side")
     except InputError:
         return []
+
+
+def _without_vanishing(side: Normal, difference: Normal, equations: Sequence[Premise]) -> Normal:
+    """A term that the premises make zero is not at fault."""
+    budget = Budget(ALLOWANCE)
+
+    def vanishes(monomial: Monomial) -> bool:
+        claim = Relation.of(monomial.expression(), "=", S.Zero)
+        return Way(substitutes=False).attempt(claim, equations[-FEW:], budget) is not None
+
+    checked = equations and len(difference.terms) <= 2 * MOST_NAMED
+    return side.only(
+        lambda each: not (checked and each.bound and each in difference.terms and vanishes(each))
+    )
 
 
 def term_differences(

@@ -5,16 +5,16 @@ So the dual function is the Lagrangian's minimum, and it is reached at the recov
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from sympy import Expr, S, Symbol
 
-from symsvm.derivations.algebra.nodes import Dot, entry, real, summed
+from symsvm.derivations.algebra.nodes import Dot, summed
 from symsvm.derivations.algebra.written import minus, negative, plus, power, substitute, symbols_in, times
 from symsvm.derivations.checking.components import Undefined
-from symsvm.derivations.checking.inspector import Inspector, numbers, require
+from symsvm.derivations.checking.inspector import Inspector, elsewhere, numbers, require
 from symsvm.derivations.checking.points import Point
 from symsvm.derivations.checking.slack_form import check_slack_form
 from symsvm.derivations.derivation import Derivation
@@ -50,16 +50,17 @@ def _multiplier(constraint: Constraint) -> Declaration:
 def _check_roles(derivation: Derivation) -> None:
     """Every unknown and multiplier is accounted for once, and nothing mentions what it must be free of."""
     primal = derivation.primal
-    for each in primal.constraints:
-        fitting = each.multiplier and set(each.multiplier.indices) == set(each.relation.indices)
-        require(fitting, "a constraint lacks a multiplier for each of its instances")
+    fitting = (
+        c.multiplier and set(c.multiplier.indices) == set(c.relation.indices) for c in primal.constraints
+    )
+    require(all(fitting), "a constraint lacks a multiplier for each of its instances")
     multipliers = [_multiplier(each) for each in primal.constraints]
     placed = [*derivation.dual.unknowns, *(each.subject for each in derivation.removed)]
     require(
         Counter(placed) == Counter(set(multipliers)) == Counter(multipliers),
         "a multiplier is lost or repeated",
     )
-    handled = [each.unknown for each in (*derivation.eliminated, *derivation.rows)]
+    handled = [each.unknown for each in derivation.eliminated] + [row.unknown for row in derivation.rows]
     require(Counter(handled) == Counter(primal.unknowns), "an unknown is lost or repeated")
 
     barred = {each.symbol for each in (*primal.unknowns, *(each.subject for each in derivation.removed))}
@@ -81,7 +82,7 @@ def _require_free(expression: Expr, barred: set[Symbol], indices: Iterable[Symbo
     require(set(Relation.of(expression, "=", S.Zero).indices) <= set(indices), f"{name} has a stray index")
 
 
-def _lagrangian(primal: Problem, multipliers: Iterable[Declaration]) -> Expr:
+def _lagrangian(primal: Problem, multipliers: Collection[Declaration]) -> Expr:
     charged = (each for each in primal.constraints if each.multiplier in multipliers)
     charges = (summed(times(_multiplier(c).entry, c.relation.surplus), *c.relation.indices) for c in charged)
     return minus(primal.objective, plus(*charges))
@@ -180,8 +181,7 @@ def _compared(
     required: list[Relation], printed: list[Relation], dual: Problem, points: Iterable[Point]
 ) -> Iterator[tuple[set[tuple[str, ...]], set[tuple[str, ...]]]]:
     for point in points:
-        others = ({u.entry: entry(real(f"#{k}{u.name}"), *u.indices) for u in dual.unknowns} for k in (1, 2))
-        views = [point, *map(point.where, others)]
+        views = [point, *(elsewhere(point, dual.unknowns, copy) for copy in (1, 2))]
         with suppress(Undefined):
             yield _half_spaces(required, views), _half_spaces(printed, views)
 

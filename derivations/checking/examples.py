@@ -30,6 +30,7 @@ LADDER = (
     (8, 2, 4),
     (2, 8, 4),
 )
+WITNESSES = ((3, 2, 2), (2, 2, 24), (2, 1, 48), (1, 1, 24), (3, 2, 24), (4, 3, 12))
 SMALL = tuple(map(fmpq, (0, 1, -1, 2, 1, 0, -2, 3, 1, -1, 2)))
 WIDE = tuple(map(fmpq, ("1/2", -3, "1/10", 5, 0, "-1/2", 10, 1, "1/3", -10, "3/2", -1, 100, "1/100", -100)))
 GENERIC = tuple(fmpq((37 * k) % 101 - 50 or 7, 7 + 2 * (k % 5)) for k in range(1, 60))
@@ -71,9 +72,8 @@ class Question:
     def indices(self) -> tuple[Index, ...]:
         return free_indices(*(side for relation in (self.claim, *self.here) for side in relation.sides))
 
-    def witness(self) -> Example | None:
-        """A point where the premises hold and the claim has a value, as free of coincidences as can be found."""
-        rungs = ((3, 2, 2), (2, 2, 24), (2, 1, 48), (1, 1, 24), (3, 2, 24), (4, 3, 12))
+    def witness(self, rungs: Sequence[tuple[int, int, int]] = WITNESSES) -> Example | None:
+        """A point where the premises hold and the claim has a value, with as few coincidences as can be."""
         searches = (
             self.witnesses(shape, attempts) for *rung, attempts in rungs for shape in self.shapes(*rung)
         )

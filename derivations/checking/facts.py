@@ -62,6 +62,7 @@ class Fact(NamedTuple):
         return (self.at(values) for values in product(choices, repeat=len(general)))
 
 
+@lru_cache(maxsize=1 << 10)
 def facts_of(link: Relation, origins: Origins, general: bool) -> list[Fact]:
     """A two-sided premise, and what its having a value implies."""
     surplus = generalised(link.surplus) if general else link.surplus
@@ -86,6 +87,7 @@ def domain_of(expression: Expr, origins: Origins = NOTHING) -> list[Fact]:
     return found
 
 
+@lru_cache(maxsize=1 << 12)
 def generalised(expression: Expr) -> Expr:
     indices = free_indices(expression)
     return substitute(expression, {index: Index(f"?{k}", index.size) for k, index in enumerate(indices)})
@@ -182,8 +184,9 @@ class Signs:
         if base not in self._known:
             known = Signed(int(is_nonnegative_atom(base)), is_positive_atom(base) or is_label(base))
             related = [fact for fact, symbols in self._facts if symbols.issuperset(symbols_in(base))]
+            related = [] if known.direction and known.nonzero else related
             for fact in (each for general in related for each in general.instances(subscripts_in(base))):
-                direction, nonzero = _from_bound(base, fact) or _from_product(base, fact)
+                direction, nonzero = _sign_from(base, fact.form, fact.test)
                 if (direction and not known.direction) or (nonzero and not known.nonzero):
                     known = Signed(
                         known.direction or direction, known.nonzero or nonzero, known.origins | fact.origins
@@ -192,9 +195,16 @@ class Signs:
         return self._known[base]
 
 
+@lru_cache(maxsize=1 << 12)
+def _sign_from(base: Expr, form: Normal, test: Test) -> tuple[int, bool]:
+    return _from_bound(base, Fact(form, test)) or _from_product(base, Fact(form, test))
+
+
 def _from_product(base: Expr, fact: Fact) -> tuple[int, bool]:
     """A sign, and whether `base` is nonzero, from `base * others test 0`."""
-    if not fact.form.terms or is_vector(base) or not (is_group(base) or base in atoms_of(fact.form)):
+    if not fact.form.terms or is_vector(base):
+        return 0, False
+    if not is_group(base) and not all(base in dict(monomial.factors) for monomial in fact.form.terms):
         return 0, False
     _, common, rest = content(fact.form)
     if rest.constant is None:

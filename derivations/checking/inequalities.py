@@ -44,6 +44,8 @@ class Effort:
     products: bool
 
 
+#: Adding up the premises as they stand, with no lemmas and no cases.
+PLAIN = Effort(0, False)
 EFFORTS = (Effort(1, False), Effort(3, False), Effort(2, True), Effort(5, False))
 
 
@@ -84,7 +86,7 @@ def _impossible(goal: Goal, effort: Effort, budget: Budget, depth: int) -> Origi
     ground = [goal.wanted, *(each for fact in reversed(goal.facts) for each in fact.instances(subscripts))]
     budget.spend(sum(len(fact.form.terms) for fact in ground))
     general = [fact for fact in goal.facts if fact.general]
-    if (found := _contradiction(ground, general, 0, budget)) is not None:
+    if (found := _contradiction(ground, general, 0, budget)) is not None or effort is PLAIN:
         return found
     stated = [fact for fact in ground if fact is goal.wanted or fact.origins]
     more = [*squares(-goal.wanted.form), *(_products(ground, budget) if effort.products else ())]
@@ -198,7 +200,7 @@ def _contradiction(
     for number in range(rounds):
         frontier = dict.fromkeys(each for fact in latest for each in _to_cancel(fact) if each not in seen)
         seen.update(frontier)
-        latest = [fact for fact in found if fact.origins] if number == 1 else []
+        latest = [fact for fact in ground if fact.origins and fact in found] if number == 0 else []
         for monomial, positive in frontier:
             for source in sources if len(found) < MOST_MULTIPLES else ():
                 made = list(source.multiples(monomial, dividing=number == 0, positive=positive))

@@ -18,6 +18,7 @@ from symsvm.derivations.algebra.nodes import (
     Norm,
     Vector,
     is_vector,
+    size_symbol,
     sum_over,
     symbol_of,
 )
@@ -35,6 +36,9 @@ from symsvm.derivations.statements import Constraint, Declaration, Problem, Rela
 #: Text in the model language, LaTeX between dollar signs, a number, or a SymPy expression or relation.
 Source = Any
 
+#: The letter above a summation sign, unless it is another index. Two letters are two sizes.
+_UPPER_LIMIT = re.compile(r"\\sum(?:\\limits)?\s*_(?:\{[^{}]*\}|\w)\s*\^\s*\{?\s*([a-hk-zA-Z])(?![A-Za-z])")
+
 
 def is_latex(text: str) -> bool:
     return text.lstrip().startswith(("$", r"\[", r"\(", r"\begin"))
@@ -48,8 +52,7 @@ def read_together(
     stock = [each for each in sources if isinstance(each, Basic)]
     kinds = {name: Declaration(symbol) for name, symbol in stated_kinds(stock).items()} | dict(declarations)
     texts = [each for each in sources if isinstance(each, str)]
-    declared = any(each.kind == "vector" for each in kinds.values())
-    geometric = declared or any(
+    geometric = any(each.kind == "vector" for each in kinds.values()) or any(
         isinstance(p, Dot | Norm | Vector) or _is_called_vector(p)
         for e in stock
         for p in preorder_traversal(e)
@@ -57,7 +60,10 @@ def read_together(
     reader = StockReader(
         stock, {name: each.symbol for name, each in kinds.items()}, geometric or any(map(_has_names, texts))
     )
-    scope = Scope(kinds, implicit=True)
+    declared = [index for each in kinds.values() for index in each.indices]
+    limits = dict.fromkeys(("m", *(letter for text in texts for letter in _UPPER_LIMIT.findall(text))))
+    sets = [Index(f"#{name}", size_symbol(name)) for name in limits]
+    scope = Scope(kinds, implicit=True, indices=(*declared, *sets) if len(sets) > 1 else ())
     read = [_formula(source, scope, reader, f"<{name}>") for name, source in formulas.items()]
     related = [_relation(source, scope, reader, f"<{name}>") for name, source in relations.items()]
     named = "m" in stated_kinds(stock) or any(

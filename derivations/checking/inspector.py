@@ -7,14 +7,14 @@ from itertools import islice
 from flint import ctx
 from sympy import Add, Expr, Sum
 
-from symsvm.derivations.algebra.nodes import Index
+from symsvm.derivations.algebra.nodes import Index, entry
 from symsvm.derivations.algebra.written import free_indices
 from symsvm.derivations.checking.components import Shape, Undefined, Unsupported, Value
 from symsvm.derivations.checking.examples import TRUE, Question, sizes_in
 from symsvm.derivations.checking.points import BITS, Point
 from symsvm.derivations.checking.polynomials import Polynomials
 from symsvm.derivations.errors import CheckFailed
-from symsvm.derivations.statements import Relation
+from symsvm.derivations.statements import Declaration, Relation
 
 LARGEST_SIZE = 4
 SEEDS = 24
@@ -53,13 +53,9 @@ class Inspector:
         """Require `left = right` for all values, with each key of `where` standing for its value."""
         link, settled = Relation.of(left, "=", right), False
         for shape in self.shapes if left != right else ():
-            with suppress(Unsupported, Undefined):
-                world = Polynomials(shape).where(where or {})
-                for at in shape.assignments(link.indices):
-                    gaps = world.difference(world.evaluate(left, at), world.evaluate(right, at))
-                    outcomes = {world.vanishes(gap) for gap in gaps}
-                    require(False not in outcomes, failure)
-                    settled |= outcomes == {True}
+            outcome = vanishes(link, shape, where)
+            require(outcome is not False, failure)
+            settled |= bool(outcome)
             with suppress(Unsupported):
                 for holds in islice(self._outcomes(link, shape, where or {}), 1):
                     require(holds, failure)
@@ -75,6 +71,23 @@ class Inspector:
         """Require that a search finds no point at which an inequality fails."""
         asked = Question(claim, (*self.conditions, *premises))
         require(asked.counterexample(((1, 1, 4), (2, 2, 2))) is None, failure)
+
+
+def vanishes(link: Relation, shape: Shape, where: Mapping[Expr, Expr] | None = None) -> bool | None:
+    """Whether the two sides are the same polynomials in components; None if that does not settle it."""
+    world = Polynomials(shape).where(where or {})
+    try:
+        sides = ([world.evaluate(side, at) for side in link.sides] for at in shape.assignments(link.indices))
+        outcomes = {world.vanishes(gap) for left, right in sides for gap in world.difference(left, right)}
+    except (Unsupported, Undefined):
+        return None
+    return False if False in outcomes else None if None in outcomes else True
+
+
+def elsewhere(point: Point, moved: Sequence[Declaration], copy: int) -> Point:
+    """The same point, except that these names take other values."""
+    twins = {each.entry: entry(type(each.symbol)(f"#{copy}{each.name}"), *each.indices) for each in moved}
+    return point.where(twins)
 
 
 def numbers(point: Point, expression: Expr, indices: Sequence[Index] | None = None) -> list[Value]:

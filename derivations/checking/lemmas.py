@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, permutations, product
 
 from sympy import Abs, Add, Expr, Max, Min, Pow, S, Sum, exp, log, tanh
@@ -11,6 +12,7 @@ from symsvm.derivations.algebra.atoms import is_nonnegative_atom
 from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, Norm, is_vector, sum_over
 from symsvm.derivations.algebra.normal import ONE, Factors, Monomial, Normal, normal_form, term
 from symsvm.derivations.algebra.written import free_indices, minus, negative, plus, power, times, walk
+from symsvm.derivations.checking.examples import sizes_in
 from symsvm.derivations.checking.facts import Fact, generalised
 from symsvm.derivations.checking.goals import Split
 
@@ -31,9 +33,9 @@ def lemmas(expressions: Sequence[Expr]) -> list[Fact]:
         *(bound for pair in pairs for bound in _cauchy_schwarz(*pair)),
         *(bound for triple in combinations(lengths, 3) for bound in _triangle(*triple)),
     ]
-    positive = [
-        plus(S.One, times(S(sign), part)) for part in parts if isinstance(part, tanh) for sign in (1, -1)
-    ]
+    whole = dict.fromkeys((*parts, *sizes_in(expressions)))
+    nonnegative += [minus(p, S.One) for p in whole if p.is_Symbol and p.is_integer and p.is_positive]
+    positive = [plus(S.One, times(S(sign), p)) for p in parts if isinstance(p, tanh) for sign in (1, -1)]
     facts = [
         *(Fact(normal_form(generalised(each)), ">=") for each in nonnegative),
         *(Fact(normal_form(generalised(each)), ">") for each in positive),
@@ -46,9 +48,8 @@ def _sides(inner: Expr) -> tuple[Expr, ...]:
 
 
 def _bounds(part: Expr) -> Iterator[Expr]:
-    if (isinstance(part, Pow) and part.exp.is_Integer and part.exp.p % 2 == 0 and part.exp.p > 0) or (
-        isinstance(part, Dot) and part.args[0] == part.args[1]
-    ):
+    is_square = isinstance(part, Pow) and part.exp.is_Integer and part.exp.p % 2 == 0 and part.exp.p > 0
+    if is_square or (isinstance(part, Dot) and part.args[0] == part.args[1]):
         yield part
     elif isinstance(part, Max | Min):
         yield from (minus(part, each) if isinstance(part, Max) else minus(each, part) for each in part.args)
@@ -58,7 +59,7 @@ def _bounds(part: Expr) -> Iterator[Expr]:
         yield minus(part.args[0], plus(S.One, part))
     elif isinstance(part, Abs | Norm):
         inside = part.args[0]
-        size = Norm if isinstance(part, Norm) else lambda each: Abs(each, evaluate=False)
+        size = partial(Norm) if isinstance(part, Norm) else partial(Abs, evaluate=False)
         yield from (power(part, 2),) if isinstance(part, Norm) else (plus(part, inside), minus(part, inside))
         if isinstance(inside, Add):
             yield minus(plus(*map(size, inside.args)), part)
@@ -92,7 +93,7 @@ def monotone_splits(expressions: Sequence[Expr]) -> list[Split]:
             graphs.setdefault(S.Half, {})[power(part, 2), part] = None
         elif isinstance(part, AppliedUndef) and len(part.args) == 1 and not is_vector(part.args[0]):
             graphs.setdefault(part.name, {})[part.args[0], part] = None
-    splits = []
+    splits: list[Split] = []
     for head, graph in graphs.items():
         for first, second in combinations(
             [*list(graph)[:3], *([origins[head]] if head in origins else [])], 2

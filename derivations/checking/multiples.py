@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import permutations, product
+from math import factorial
 
 from sympy import Expr, Symbol
 
@@ -26,6 +27,9 @@ from symsvm.derivations.checking.facts import (
     subscripts_in,
 )
 
+#: Naming the binders of a term takes time in the factorial of their number.
+MOST_BINDERS = 4
+
 
 class Source:
     """A fact that multiples are taken of."""
@@ -34,6 +38,7 @@ class Source:
         self.fact, self.signs, self.budget = fact, signs, budget
         self._general, self._recurrent = fact.general, is_recurrence(fact.form)
         self._terms = [(each, c > 0, _symbols(each)) for each, c in fact.form.terms.items() if each.factors]
+        self._binders = max((len(each.bound) for each in fact.form.terms), default=0)
         self._made: set[tuple[object, ...]] = set()
 
     def multiples(self, target: Monomial, dividing: bool, positive: bool | None = None) -> Iterator[Fact]:
@@ -43,7 +48,10 @@ class Source:
         """
         opened, factors = _opened(target)
         for monomial, is_positive, symbols in self._terms:
-            if not symbols <= _symbols(target):
+            if (
+                not symbols <= _symbols(target)
+                or len(opened) - len(monomial.bound) + self._binders > MOST_BINDERS
+            ):
                 continue
             for matched, values in self._placements(monomial, opened, factors):
                 self.budget.spend(1)
@@ -84,7 +92,7 @@ class Source:
     def _multiple(
         self, values: tuple[Expr, ...], cofactor: Factors, outer: tuple[Index, ...], known: Signed
     ) -> Fact:
-        self.budget.spend(len(self._terms) * (3 + 5 * len(outer) ** 2))
+        self.budget.spend(len(self._terms) * (2 + 2 * factorial(len(outer) + self._binders)))
         form, test, origins = self.fact.at(values) if values else self.fact
         factor = term((), cofactor).scaled(known.direction)
         form = form.dot(factor) if any(is_vector(base) for base, _ in cofactor) else form * factor

@@ -4,9 +4,19 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
+from sympy import Expr, Indexed, Symbol
 
 from symsvm.derivations.algebra.nodes import Label
-from symsvm.derivations.checking.components import Components, Entry, Shape, Undefined, Unsupported, Value
+from symsvm.derivations.checking.components import (
+    At,
+    Components,
+    Entry,
+    Shape,
+    Undefined,
+    Unsupported,
+    Value,
+    flattened,
+)
 
 MOST_VARIABLES = 256
 MOST_TERMS = 40_000
@@ -62,6 +72,18 @@ class Polynomials(Components):
 
     def arbitrary(self, name: str, arguments: tuple[Value, ...], component: int | None) -> Value:
         return self._atom(Atom(name, arguments, arbitrary=True, component=component))
+
+    def gradient(self, function: Expr, variable: Expr, at: At) -> Value:
+        """FLINT's derivative, unless the variable hides in an atom."""
+        body, point = self.evaluate(function, at), self.evaluate(variable, at)
+        inside = (part for each in self.meanings if isinstance(each, Atom) for part in each.arguments)
+        hidden = {position for part in inside for position in variables_of(part)}
+        own = [k for part in flattened([point]) for k in variables_of(part) if part == self.ring.gen(k)]
+        plain = isinstance(variable, Symbol | Indexed) and len(own) == len(flattened([point]))
+        if isinstance(body, tuple) or not plain or hidden.intersection(own):
+            return super().gradient(function, variable, at)
+        slopes = tuple(map(body.derivative, own))
+        return slopes if isinstance(point, tuple) else slopes[0]
 
     def _atom(self, atom: Atom) -> Value:
         return self._variable(atom._replace(arguments=tuple(map(str, atom.arguments))), atom)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, product
 
 from sympy import Expr, S, Symbol
 
@@ -24,6 +24,7 @@ from symsvm.derivations.statements import Problem, Relation
 __all__ = ["compare_dual", "compare_primal"]
 
 MOST_CONSTRAINTS = 100
+_STRENGTH = {"=": "equal", "<=": "weak", ">=": "weak", "<": "strict", ">": "strict", "!=": "unequal"}
 
 
 def compare_dual(claimed: Problem, derivation: Derivation, premises: Iterable[Relation] = ()) -> Verdict:
@@ -134,46 +135,50 @@ class _Comparison:
     def _constraint_faults(self) -> Iterator[Verdict]:
         stated, derived = self.claim.constraints, self.dual.constraints
         extra = {link: found for link in stated if (found := self._unless_implied(link, derived))}
-        for link in derived:
-            if found := self._unless_implied(link, stated):
-                wrong = self._in_place_of(link)
-                extra.pop(wrong, None)  # type: ignore[arg-type]
-                text = f"`{relation_text(link)}`"
-                fault = (
-                    f"the constraint `{relation_text(wrong)}` is wrong, and should be {text}"
-                    if wrong
-                    else f"the constraint {text} is missing"
-                )
-                yield replace(
-                    found, findings=(fault if found.refuted else f"{text} was not shown to follow",)
-                )
+        missing = {link: found for link in derived if (found := self._unless_implied(link, stated))}
+        for ours, theirs in self._counterparts() if extra or missing else ():
+            if verdicts := [each for each in (missing.pop(theirs, None), extra.pop(ours, None)) if each]:
+                found = max(verdicts, key=lambda verdict: verdict.refuted)
+                fault = "is wrong, and should be" if found.refuted else "was not shown to do the work of"
+                yield replace(found, findings=(f"the constraint {_quoted(ours)} {fault} {_quoted(theirs)}",))
+        for link, found in missing.items():
+            fault = "is missing" if found.refuted else "was not shown to follow from those claimed"
+            yield replace(found, findings=(f"the constraint {_quoted(link)} {fault}",))
         for link, found in extra.items():
-            cause = (
-                "is extra: the dual does not require it"
-                if found.refuted
-                else "was not shown to hold in the dual"
-            )
-            yield replace(found, findings=(f"the constraint `{relation_text(link)}` {cause}",))
+            fault = "is extra" if found.refuted else "was not shown to hold in the dual"
+            yield replace(found, findings=(f"the constraint {_quoted(link)} {fault}",))
 
     def _unless_implied(self, link: Relation, constraints: Sequence[Relation]) -> Verdict | None:
         premises = (*self.known, *constraints)
-        # Trying each constraint alone first finds a respelling even where the claim's constraints conflict.
-        alike = [
-            each for each in constraints if _symbols(each) & self.variables == _symbols(link) & self.variables
-        ]
-        if any(_is_rescaled(link, each) for each in alike) or follows(link, premises):
+        # Trying each constraint alone finds a respelling even where the claim's constraints conflict.
+        same = [each for each in constraints if normal_form(each.surplus) == normal_form(link.surplus)]
+        if any(self._is_respelled(link, each) for each in (*same, *constraints)) or follows(link, premises):
             return None
         return refute(link, premises)
 
-    def _in_place_of(self, missing: Relation) -> Relation | None:
-        """The claimed constraint, if any, that stands for no constraint of the dual and is most like this one."""
-        idle = [
-            link
-            for link in self.claim.constraints
-            if _symbols(link) & _symbols(missing) & self.variables
-            and not any(_is_rescaled(link, each) for each in self.dual.constraints)
-        ]
-        return max(idle, key=lambda link: (link.sign == "=") == (missing.sign == "="), default=None)
+    def _counterparts(self) -> Iterator[tuple[Relation, Relation]]:
+        """Claimed constraints that match none of the dual's, each with the unmatched one most like it."""
+        stated, derived = self.claim.constraints, self.dual.constraints
+        same = [pair for pair in product(stated, derived) if self._is_respelled(*pair)]
+        taken = {link for pair in same for link in pair}
+
+        def likeness(pair: tuple[Relation, Relation]) -> tuple[bool, int]:
+            return len(pair[0].indices) == len(pair[1].indices), len(_symbols(pair[0]) & _symbols(pair[1]))
+
+        for ours, theirs in sorted(product(stated, derived), key=likeness, reverse=True):
+            if taken.isdisjoint((ours, theirs)) and _symbols(ours) & _symbols(theirs) & self.variables:
+                taken |= {ours, theirs}
+                yield ours, theirs
+
+    def _is_respelled(self, first: Relation, second: Relation) -> bool:
+        """Whether two constraints say the same, each on its own."""
+        if (
+            _STRENGTH[first.sign] != _STRENGTH[second.sign]
+            or (_symbols(first) ^ _symbols(second)) & self.variables
+        ):
+            return False
+        same = normal_form(generalised(first.surplus)) == normal_form(generalised(second.surplus))
+        return same or (follows(first, [second]) and follows(second, [first]))
 
     def _objective_faults(self) -> Iterator[Verdict]:
         premises = (*self.known, *self.dual.constraints)
@@ -190,10 +195,8 @@ class _Comparison:
             if offset.terms and follows(
                 Relation.of(claim.lhs, "=", plus(claim.rhs, offset.expression())), premises
             ):
-                text = formula_text(offset.expression())
-                yield undecided(
-                    f"the objective has the extra constant term {text}, which changes the optimal value, though not where it is reached"
-                )
+                cause = f"the objective has the extra constant term {formula_text(offset.expression())}"
+                yield undecided(f"{cause}, which changes the optimal value, though not where it is reached")
                 return
         verdicts = [refute(claim, premises) for claim in claims]
         if not all(verdict.refuted for verdict in verdicts):
@@ -214,10 +217,5 @@ def _symbols(link: Relation) -> frozenset[Symbol]:
     return frozenset(symbols_in(*link.sides))
 
 
-def _is_rescaled(first: Relation, second: Relation) -> bool:
-    """Whether two constraints say the same, each on its own."""
-    if (first.sign == "=") != (second.sign == "="):
-        return False
-    if normal_form(generalised(first.surplus)) == normal_form(generalised(second.surplus)):
-        return first.sign not in ("<", ">", "!=") and second.sign not in ("<", ">", "!=")
-    return follows(first, [second]) and follows(second, [first])
+def _quoted(link: Relation) -> str:
+    return f"`{relation_text(link)}`"

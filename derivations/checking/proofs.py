@@ -9,11 +9,12 @@ from symsvm.derivations.algebra.nodes import Dot, Label, Vector, is_vector, real
 from symsvm.derivations.algebra.normal import normal_form
 from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.checking.equations import combination
-from symsvm.derivations.checking.examples import LADDER, Question
+from symsvm.derivations.checking.examples import LADDER
 from symsvm.derivations.checking.facts import Budget, Origins, OutOfWork, facts_of
 from symsvm.derivations.checking.goals import Goal, cancelled, substituted
-from symsvm.derivations.checking.inequalities import EFFORTS, Effort, by_contradiction, termwise
+from symsvm.derivations.checking.inequalities import EFFORTS, PLAIN, Effort, by_contradiction, termwise
 from symsvm.derivations.checking.lemmas import lemmas, monotone_splits
+from symsvm.derivations.checking.settings import Premise, question
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.statements import Relation
 
@@ -28,21 +29,6 @@ _PROBE = Vector("#probe")
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
-
-
-@dataclass(frozen=True)
-class Premise:
-    """A two-sided premise. One that is not `general` holds only at the claim's own indices."""
-
-    link: Relation
-    general: bool
-    #: The caller's premises that it comes from, by position.
-    sources: frozenset[int]
-
-
-def question(claim: Relation, premises: Sequence[Premise]) -> Question:
-    general = tuple(premise.link for premise in premises if premise.general)
-    return Question(claim, general, tuple(premise.link for premise in premises if not premise.general))
 
 
 @dataclass(frozen=True)
@@ -68,7 +54,7 @@ class Way:
         goal = _goal(claim, premises)
         if self.termwise and termwise(goal) is None and not self.substitutes:
             return None
-        if self.effort:
+        if self.effort in EFFORTS:
             written = [*claim.sides, *(side for premise in premises for side in premise.link.sides)]
             local = [
                 *claim.sides,
@@ -107,7 +93,7 @@ class Way:
         return bool(plain) and self._again(unlabelled(claim), premises, Budget(ALLOWANCE)) is None
 
     def _again(self, claim: Relation, premises: Sequence[Premise], total: Budget) -> list[Premise] | None:
-        slow = self.effort or len(premises) > FEW
+        slow = self.effort in EFFORTS or len(premises) > FEW
         if slow and question(claim, premises).counterexample(GLANCE):
             return None
         return self.attempt(claim, premises, total)
@@ -126,6 +112,9 @@ def proofs(
     # Where premises conflict, the order of solving them decides which survive.
     for way, order in ((Way(True), premises), (Way(False), premises), (Way(True), premises[::-1])):
         if claim.sign == "=" and solvable and (used := way.attempt(claim, order, total)) is not None:
+            yield way, used
+    for way in (Way(False, effort=PLAIN), Way(True, effort=PLAIN))[: 1 + solvable]:
+        if (used := way.attempt(claim, premises, total)) is not None:
             yield way, used
     if not many and question(claim, premises).counterexample(GLANCE):
         return

@@ -8,14 +8,14 @@ from math import isclose
 from sympy import Expr, Max, S
 
 from symsvm.derivations.algebra.nodes import symbol_of
-from symsvm.derivations.algebra.written import minus, negative, plus, symbols_in
+from symsvm.derivations.algebra.written import free_indices, minus, negative, plus, symbols_in
 from symsvm.derivations.checking.components import Undefined
-from symsvm.derivations.checking.inspector import Inspector, numbers, require
+from symsvm.derivations.checking.inspector import Inspector, elsewhere, numbers, require
 from symsvm.derivations.checking.points import Point
-from symsvm.derivations.derivation import Derivation
-from symsvm.derivations.statements import Constraint
+from symsvm.derivations.derivation import Definition, Derivation
+from symsvm.derivations.statements import Constraint, Relation
 
-POINTS = 3
+POINTS = 2
 
 
 def check_slack_form(derivation: Derivation, inspector: Inspector) -> None:
@@ -42,6 +42,8 @@ def check_slack_form(derivation: Derivation, inspector: Inspector) -> None:
         ):
             with suppress(Undefined):
                 _check_objective(derivation, point)
+                for slack in derivation.slacks:
+                    _check_slack(derivation, slack, point)
                 _check_constraints(
                     derivation, point.where({s.subject.entry: s.value for s in derivation.slacks})
                 )
@@ -73,17 +75,31 @@ def _check_constraints(derivation: Derivation, point: Point) -> None:
             min([0.0, *_margins(point, [c for c in each if c.place == place])]) for each in (stated, smooth)
         )
         require(_among(ours, [theirs]), "the slack form excludes a point that the model allows")
-    for slack in derivation.slacks:
-        name, entry = slack.subject.name, slack.subject.entry
-        own = [each for each in smooth if slack.subject.symbol in symbols_in(*each.relation.sides)]
-        if isinstance(slack.value, Max):
-            room = [each for piece in slack.value.args for each in _floats(point, minus(entry, piece))]
-            present = _margins(point, own)
-            require(
-                all(_among(each, present) for each in room), f"nothing holds {name} above one of its pieces"
-            )
-        else:
-            require(any(each.relation.sign == "=" for each in own), f"no equality defines {name}")
+
+
+def _check_slack(derivation: Derivation, slack: Definition, point: Point) -> None:
+    name, entry = slack.subject.name, slack.subject.entry
+    relations = (each.relation for each in derivation.primal.constraints)
+    own = [each for each in relations if slack.subject.symbol in symbols_in(*each.sides)]
+    free = (*derivation.model.problem.unknowns, slack.subject)
+    here = point.where({each.subject.entry: each.value for each in derivation.slacks if each is not slack})
+    views = (here, elsewhere(here, free, 1))
+    is_maximum = isinstance(slack.value, Max)
+    for piece in slack.value.args if is_maximum else [slack.value]:
+        room = minus(entry, piece)
+        held = (_is_multiple(each, room, views) for each in own if (each.sign != "=") == is_maximum)
+        require(any(held), f"no constraint ties {name} to its definition")
+
+
+def _is_multiple(relation: Relation, room: Expr, views: Sequence[Point]) -> bool:
+    """Whether the surplus is `room` times one weight in both views, which for an inequality is at least 0."""
+    indices = free_indices(room, relation.surplus)
+    columns = (numbers(view, each, indices) for view in views for each in (room, relation.surplus))
+    return all(
+        _among(float(first * second_surplus), [float(second * first_surplus)])
+        and (relation.sign == "=" or not first * first_surplus < 0)
+        for first, first_surplus, second, second_surplus in zip(*columns, strict=True)
+    )
 
 
 def _margins(point: Point, constraints: Sequence[Constraint]) -> list[float]:

@@ -1,55 +1,68 @@
 """Checking the lines of a derivation one by one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sympy import Expr, Symbol
 
 from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, symbol_of
 from symsvm.derivations.algebra.written import rebuild, walk
-from symsvm.derivations.checking.claims import follows, refute, satisfiable
 from symsvm.derivations.checking.dual_certificate import check_printed_dual, inspector_for
-from symsvm.derivations.checking.inspector import require
+from symsvm.derivations.checking.examples import WITNESSES, Question
+from symsvm.derivations.checking.inspector import require, vanishes
+from symsvm.derivations.checking.settings import Setting, binding, question
 from symsvm.derivations.derivation import Derivation
 from symsvm.derivations.language.writing import relation_text
 from symsvm.derivations.statements import Implication, Problem, Relation, Step
 
+#: (size, dimension, attempts). A row of the KKT table is about one sample.
+_SEARCH = ((1, 1, 6),)
+_WITNESSES_OF_CASES = ((2, 2, 6), (1, 1, 24), *WITNESSES)
+
 
 def check_steps(derivation: Derivation, steps: Sequence[Step]) -> tuple[Step, ...]:
-    """The steps of a checked derivation, each with the check that it earned. A false one raises `CheckFailed`."""
+    """The steps of a checked derivation, once each that is marked proved has passed. Else `CheckFailed`."""
     multipliers = (each.multiplier for each in derivation.primal.constraints if each.multiplier)
     variables = [each.symbol for each in (*derivation.primal.unknowns, *multipliers)]
-    for before, step in zip((None, *steps), steps, strict=False):
-        if isinstance(step.statement, Problem):
-            _check_problem(step.statement, step.check == "proved", derivation)
-        elif step.continues:
-            last = before.statement if before else None
-            joined = (
-                isinstance(last, Relation)
-                and isinstance(step.statement, Relation)
-                and last.rhs == step.statement.lhs
-            )
-            require(joined, f"the step `{step.why}` does not start where the one before it ends")
-    return tuple(check_step(step, variables) for step in steps)
+    last: Expr | None = None
+    for step in steps:
+        statement = step.statement
+        if isinstance(statement, Problem):
+            _check_problem(statement, step.check == "proved", derivation)
+        elif step.check == "proved":
+            check_step(step, variables)
+        first = statement.lhs if isinstance(statement, Relation) else None
+        require(not step.continues or first == last, f"the step `{step.why}` starts from another line")
+        last = statement.rhs if isinstance(statement, Relation) else None
+    return tuple(steps)
 
 
-def check_step(step: Step, variables: Iterable[Symbol] = ()) -> Step:
-    """A step marked proved stays so if it is proved again from its `uses`. One that only holds on numbers says so."""
+def check_step(step: Step, variables: Sequence[Symbol] = ()) -> None:
+    """Check a relation or an implication under its `uses`, which must be satisfiable."""
     statement = step.statement
-    if step.check != "proved" or isinstance(statement, Problem):
-        return step
+    assert not isinstance(statement, Problem)
     here, claims = (
         (statement.when, statement.then) if isinstance(statement, Implication) else ((), (statement,))
     )
-    for claim in claims:
-        if not follows(claim, step.uses, here, tuple(variables)):
-            verdict = refute(claim, step.uses, here=here, variables=variables)
-            require(not verdict.refuted, f"`{relation_text(claim)}` is {verdict}")
-            require(
-                satisfiable(step.uses, here), f"nothing satisfies the premises of `{relation_text(claim)}`"
-            )
-            step = replace(step, check="numeric")
-    return step
+    for link in (link for claim in claims for link in claim.links):
+        setting = Setting.of(link, step.uses, here, variables)
+        asked = question(setting.claim, binding(setting.claim, setting.premises))
+        if setting.opaque or not _holds(asked):
+            require(False, f"`{relation_text(link)}` does not follow from what it uses")
+
+
+def _holds(asked: Question) -> bool:
+    """In symbols where no premise is left, and otherwise at points that satisfy the premises."""
+    if asked.claim.sign == "=" and not asked.premises and not asked.here:
+        outcomes = {vanishes(asked.claim, shape) for size in (2, 3) for shape in asked.shapes(size, 2)}
+        if None not in outcomes:
+            return False not in outcomes
+    # An equation that fails does so almost everywhere. An inequality or a case must be searched.
+    searched = asked.here or asked.claim.sign != "="
+    witness = asked.witness(_WITNESSES_OF_CASES if searched else WITNESSES)
+    if witness is None or not witness.point.truth(asked.claim, witness.at):
+        return False
+    return not searched or asked.counterexample(_SEARCH) is None
 
 
 def _check_problem(problem: Problem, is_dual: bool, derivation: Derivation) -> None:

@@ -1,6 +1,6 @@
 """Plain SymPy expressions, made of stock symbols, indexed bases and sums, in the project's own nodes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sympy import (
     Add,
@@ -48,7 +48,7 @@ from symsvm.derivations.language.expressions import DEFAULT_SIZE, implicit_symbo
 _KERNEL = Symbol("K")
 _KINDS = ("positive", "nonnegative", "negative", "nonpositive", "nonzero", "integer")
 _OWN_NODES = (Dot, Norm, Feature, KernelValue, Gradient)
-_BY_NAME = {
+_BY_NAME: dict[tuple[str, int], Callable[..., Expr]] = {
     ("dot", 2): Dot,
     ("norm", 1): Norm,
     ("K", 2): lambda x, z: KernelValue(_KERNEL, x, z),
