@@ -14,7 +14,7 @@ CONVERGED = 1e-9
 #: A residual that no further step can improve.
 ROUNDING = 1e-14
 #: Past this many times its natural size, a variable with no bound is taken to have none at the optimum.
-RUNAWAY = 1e12
+RUNAWAY = 1e11
 TINY = float(np.finfo(float).tiny) ** 0.5
 
 

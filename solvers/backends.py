@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import get_args
 
+import numpy as np
+
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.numeric.program import Program
+from symsvm.derivations.numeric.threads import serial_blas
+from symsvm.solvers.active_set import active_set
 from symsvm.solvers.assessment import Judge
 from symsvm.solvers.interior_point import interior_point
 from symsvm.solvers.limits import LARGEST_BLOCK, require_fit_for_slsqp, require_within_limits
 from symsvm.solvers.outcome import Outcome, Report, Solver
-from symsvm.solvers.rewrites import centred, lifted, low_rank_factor
+from symsvm.solvers.polish import polish
+from symsvm.solvers.rewrites import FEW_ROWS, centred, lifted, low_rank_factor
 from symsvm.solvers.slsqp import slsqp
 from symsvm.solvers.working_set import Method, descend
 
 HAND_SIZED = 50
+MOST_ROWS = 500
 
 _SLSQP = Method("slsqp", slsqp, whole=80, entering=24, capacity=300)
 _INTERIOR_POINT = Method(
@@ -42,18 +49,34 @@ def attempts(program: Program, solver: str = "auto", *, progress: Report | None 
     moved, restore = centred(program)
     judge = Judge(moved)
     for name in _order(program) if solver == "auto" else (solver,):
-        yield restore(_BACKENDS[name](judge, progress or (lambda _: None)))
+        # A back end that fails may overflow on its way; its outcome says so.
+        with serial_blas() if program.size > HAND_SIZED else nullcontext(), np.errstate(all="ignore"):
+            outcome = restore(_BACKENDS[name](judge, progress or (lambda _: None)))
+        yield outcome
 
 
 def _order(program: Program) -> tuple[str, ...]:
     if program.size <= HAND_SIZED:
-        return ("slsqp", "interior-point")
-    return ("interior-point",)
+        return ("slsqp", "active-set", "interior-point")
+    return ("active-set", "interior-point") if len(program.targets) <= FEW_ROWS else ("interior-point",)
 
 
 def _by_slsqp(judge: Judge, report: Report) -> Outcome:
     require_fit_for_slsqp(judge.program)
     return descend(judge, _SLSQP, report)
+
+
+def _by_active_set(judge: Judge, report: Report) -> Outcome:
+    if len(judge.program.targets) > MOST_ROWS:
+        raise InputError(
+            f"the solver `active-set` takes at most {MOST_ROWS} constraints besides bounds. Use `auto`"
+        )
+    outcome = active_set(judge, report)
+    return (
+        polish(judge, outcome, changes=8)
+        if outcome.status == "failed" and outcome.residual < 1e-3
+        else outcome
+    )
 
 
 def _by_interior_point(judge: Judge, report: Report) -> Outcome:
@@ -67,4 +90,4 @@ def _by_interior_point(judge: Judge, report: Report) -> Outcome:
     return replace(outcome, status=found.status) if found.status in ("infeasible", "unbounded") else outcome
 
 
-_BACKENDS = {"slsqp": _by_slsqp, "interior-point": _by_interior_point, "active-set": _by_interior_point}
+_BACKENDS = {"slsqp": _by_slsqp, "interior-point": _by_interior_point, "active-set": _by_active_set}

@@ -22,7 +22,8 @@ def interior_point(problem: Subproblem) -> tuple[Array, Array]:
         layout(problem.rows[equalities]),
         problem.targets[equalities],
         layout(problem.rows[inequalities]),
-        problem.targets[inequalities],
+        # PIQP prints a warning about a row that is this far from binding.
+        problem.targets[inequalities].clip(min=-1e20),
         np.full(len(inequalities), np.inf),
         problem.lower,
         problem.upper,

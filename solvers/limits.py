@@ -3,8 +3,12 @@
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.numeric.program import Program
 
-#: The side of the largest dense matrix that is factorised: 200 MB.
+#: The side of the largest matrix that the polish factorises: 200 MB, twice.
 LARGEST_BLOCK = 5_000
+#: The memory for kernel rows that are kept between iterations.
+CACHE_BYTES = 256_000_000
+#: The memory for the factor of the free variables' block. A larger block is never formed.
+FACTOR_BYTES = 400_000_000
 MOST_KERNEL_POINTS = 100_000
 MOST_VARIABLES = 5_000_000
 #: SLSQP stores and updates dense matrices, so its time grows with the fourth power of the size.

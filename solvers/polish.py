@@ -29,7 +29,7 @@ def polish(judge: Judge, start: Outcome, changes: int) -> Outcome:
         free, tight = np.flatnonzero(is_free), np.flatnonzero(is_tight)
         if program.kernels and len(free) + len(tight) > LARGEST_BLOCK:
             break
-        solve = _factorise(judge, free, tight)
+        solve = factorise(judge, free, tight)
         for _ in range(REFINEMENTS):
             reduced, shortfall = gradient - program.rows.T @ prices, program.targets - program.rows @ point
             step, price_step = solve(reduced, shortfall)
@@ -68,7 +68,7 @@ def _active_set(judge: Judge, start: Outcome) -> tuple[Array, Array, Array]:
     return np.where(is_free, start.point, target), is_free, start.active_rows.copy()
 
 
-def _factorise(judge: Judge, free: Array, tight: Array) -> Callable[[Array, Array], tuple[Array, Array]]:
+def factorise(judge: Judge, free: Array, tight: Array) -> Callable[[Array, Array], tuple[Array, Array]]:
     """The solver for the step that zeroes the free variables' gradients and the tight rows' shortfalls."""
     program, count = judge.program, len(free)
     rows = program.rows.take_rows(tight).take_columns(free)

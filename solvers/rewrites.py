@@ -91,3 +91,46 @@ def _combination(program: Program, row: Array) -> Array | None:
     basis, weights = program.rows.take_rows(equalities).dense().T, np.zeros(len(program.targets))
     weights[equalities] = np.linalg.lstsq(basis, row)[0].round(12)
     return weights if abs(basis @ weights[equalities] - row).max() <= 1e-15 * abs(row).max() else None
+
+
+def with_slacks(program: Program) -> Program:
+    """The program with each inequality as an equality in one further variable, after its own."""
+    loose = np.flatnonzero(~program.is_equality)
+    if not len(loose):
+        return program
+    rows, size = program.rows, program.size + len(loose)
+    # With the row's length as its coefficient, a slack moves as easily as the other variables together.
+    lengths = np.sqrt(np.bincount(rows.rows, rows.values**2, rows.shape[0])[loose])
+    columns = np.append(rows.columns, np.arange(program.size, size))
+    values = np.append(rows.values, -np.where(lengths > 0, lengths, 1))
+
+    def padded(array: Array, value: float = 0) -> Array:
+        return np.concatenate([array, np.full((*array.shape[:-1], len(loose)), value)], axis=-1)
+
+    return replace(
+        program,
+        linear=padded(program.linear),
+        lower=padded(program.lower),
+        upper=padded(program.upper, np.inf),
+        rows=Sparse(np.append(rows.rows, loose), columns, values, (rows.shape[0], size)),
+        is_equality=np.ones(rows.shape[0], bool),
+        kernels=tuple(
+            KernelTerm(t.gram, replace(t.spread, shape=(t.gram.size, size))) for t in program.kernels
+        ),
+        diagonal=None if program.diagonal is None else padded(program.diagonal),
+        factors=None if program.factors is None else padded(program.factors),
+        coupling=program.coupling and replace(program.coupling, shape=(size, size)),
+    )
+
+
+def stiffened(program: Program, weight: float) -> Program:
+    """The program plus weight/2 times each equality's squared error, which changes nothing where they hold.
+
+    A kernel that is positive only on the equalities, such as -‖x - z‖, then gives a convex objective.
+    """
+    rows = program.rows.dense()
+    factors, weights = rows, np.full(len(rows), weight)
+    if program.factors is not None and program.factor_weights is not None:
+        factors, weights = np.vstack([program.factors, rows]), np.append(program.factor_weights, weights)
+    linear = program.linear - weight * program.targets @ rows
+    return replace(program, linear=linear, factors=factors, factor_weights=weights)

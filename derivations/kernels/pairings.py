@@ -13,6 +13,7 @@ from sympy import Expr
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.kernels.lambdified import DISTANCE, INNER, LEFT, RIGHT, Lambdified
 from symsvm.derivations.numeric.program import Array
+from symsvm.derivations.numeric.threads import share_out
 
 #: Entries evaluated at a time, so that every intermediate array stays in the processor's cache.
 TILE = 2**15
@@ -23,7 +24,7 @@ EXPANSION_ERROR = 2e-13
 class Pairing:
     """`values(left(A), right(B))` is the kernel's matrix. Both forms have one row per point."""
 
-    tile = TILE
+    tile, is_thread_safe = TILE, True
 
     def left(self, points: Array) -> Array:
         return points
@@ -41,22 +42,37 @@ class Pairing:
 
     def matrix(self, left: Array, right: Array, out: Array | None = None) -> Array:
         out = np.empty((len(left), len(right)), left.dtype) if out is None else out
-        for rows, columns in self._tiles(len(left), len(right)):
+
+        def write(rows: slice, columns: slice) -> None:
             out[rows, columns] = self.values(left[rows], right[columns])
+
+        self._on_tiles(write, left, right)
         return out
 
     def times(self, left: Array, right: Array, coefficients: Array) -> Array:
         """The matrix times `coefficients`, without ever holding the matrix."""
         out = np.zeros((len(left), *coefficients.shape[1:]), np.result_type(left, coefficients))
-        for rows, columns in self._tiles(len(left), len(right)):
+
+        def add(rows: slice, columns: slice) -> None:
             out[rows] += self.values(left[rows], right[columns]) @ coefficients[columns]
+
+        self._on_tiles(add, left, right)
         return out
 
-    def _tiles(self, height: int, width: int) -> Iterator[tuple[slice, slice]]:
-        across = min(max(width, 1), self.tile // min(max(height, 1), 64))
-        for columns in _slices(width, across):
-            for rows in _slices(height, self.tile // across):
-                yield rows, columns
+    def _on_tiles(self, work: Callable[[slice, slice], None], left: Array, right: Array) -> None:
+        """A band of rows is one thread's, so sums come out the same with any number of threads."""
+        across = min(max(len(right), 1), self.tile // min(max(len(left), 1), 48))
+        bands = list(_slices(len(left), self.tile // across))
+
+        def on_band(rows: slice) -> None:
+            for columns in _slices(len(right), across):
+                work(rows, columns)
+
+        if len(bands) > 1 and self.is_thread_safe and left.dtype != object:
+            share_out(on_band, bands)
+        else:
+            for rows in bands:
+                on_band(rows)
 
 
 class Precomputed(Pairing):
@@ -76,7 +92,7 @@ class Precomputed(Pairing):
 class Called(Pairing):
     """A Python function from two arrays of points to their matrix."""
 
-    tile = 2**22
+    tile, is_thread_safe = 2**22, False
 
     def __init__(self, function: Callable[[Array, Array], Any]) -> None:
         self.function = function
@@ -131,17 +147,16 @@ class Expanded(Pairing):
     """A function of distance alone, with ‖x‖² - 2⟨x, z⟩ + ‖z‖² about the centre as one matrix product."""
 
     def __init__(self, formula: Formula, centre: Array) -> None:
-        self.formula, self.centre = formula, centre
+        # Each side takes half the stretch, which keeps data of any scale within single precision's range.
+        self.formula, self.centre, self.unit = formula, centre, abs(formula.stretch) ** 0.5
 
     def left(self, points: Array) -> Array:
-        centred = points - self.centre
-        return np.column_stack([centred, _squares(centred), np.ones(len(points))])
+        centred = (points - self.centre) * self.unit
+        return np.concatenate([centred, _squares(centred)[:, None], np.ones((len(points), 1))], axis=1)
 
     def right(self, points: Array) -> Array:
-        centred = points - self.centre
-        lifted: Array = np.column_stack([-2 * centred, np.ones(len(points)), _squares(centred)])
-        lifted *= self.formula.stretch
-        return lifted
+        left, sign = self.left(points), np.sign(self.formula.stretch)
+        return np.concatenate([left[:, :-2] * (-2 * sign), left[:, :-3:-1] * sign], axis=1)
 
     def values(self, left: Array, right: Array) -> Array:
         values: Array = self.formula.apply(None, None, None, left @ right.T)

@@ -46,7 +46,7 @@ class Sparse:
             (int(tops[-1]), parts[0].shape[1]),
         )
 
-    @property
+    @cached_property
     def T(self) -> Sparse:
         return Sparse(self.columns, self.rows, self.values, (self.shape[1], self.shape[0]))
 
@@ -55,9 +55,12 @@ class Sparse:
 
     def __matmul__(self, other: Array) -> Array:
         """The product with a dense vector or matrix."""
-        terms = (self.values * other[self.columns].T).T
+        terms = other.take(self.columns, axis=0)
+        terms = terms * (self.values if other.ndim == 1 else self.values[:, None])
         if terms.ndim == 1 and terms.dtype != object:
             return np.bincount(self.rows, terms, self.shape[0]).astype(float, copy=False)
+        if np.array_equal(self.rows, np.arange(self.shape[0])):
+            return np.asarray(terms)
         product = np.zeros((self.shape[0], *other.shape[1:]), terms.dtype)
         if (self.rows[1:] > self.rows[:-1]).all():
             product[self.rows] = terms
@@ -92,11 +95,15 @@ class GramOperator(Protocol):
     def features(self) -> Array | None:
         """A matrix F with K = F Fᵀ, where the kernel has one."""
 
-    def block(self, rows: Array | None = None, columns: Array | None = None) -> Array: ...
+    def block(self, rows: Array | None = None, columns: Array | None = None) -> Array:
+        """A new array, which the caller may overwrite."""
 
     def diagonal(self) -> Array: ...
 
-    def times(self, coefficients: Array, rows: Array | None = None) -> Array: ...
+    def times(
+        self,
+        coefficients: Array,
+    ) -> Array: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +113,23 @@ class KernelTerm:
     gram: GramOperator
     spread: Sparse
 
+    @cached_property
+    def owners(self) -> tuple[Array, Array] | None:
+        """Each variable's point and its coefficient there, unless some variable reaches several points."""
+        spread, size = self.spread, self.spread.shape[1]
+        if np.bincount(spread.columns).max(initial=0) > 1 or not self.gram.size:
+            return None
+        points, coefficients = np.zeros(size, np.intp), np.zeros(size, spread.values.dtype)
+        points[spread.columns], coefficients[spread.columns] = spread.rows, spread.values
+        return points, coefficients
+
     def block(self, rows: Array, columns: Array) -> Array:
+        if self.owners is not None:
+            points, coefficients = self.owners
+            block = self.gram.block(points[rows], points[columns])
+            block *= coefficients[columns]
+            block *= coefficients[rows, None]
+            return block
         left, right = self.spread.take_columns(rows), self.spread.take_columns(columns)
         left_points, right_points = np.unique(left.rows), np.unique(right.rows)
         gram = self.gram.block(left_points, right_points)
@@ -149,9 +172,10 @@ class Program:
         """The entries of Q at the given distinct rows and columns; by default, all."""
         rows = self.everything if rows is None else rows
         columns = self.everything if columns is None else columns
-        total = np.zeros((len(rows), len(columns)), self.linear.dtype)
-        for term in self.kernels:
-            total += term.block(rows, columns)
+        blocks = (term.block(rows, columns) for term in self.kernels)
+        total = next(blocks) if self.kernels else np.zeros((len(rows), len(columns)), self.linear.dtype)
+        for block in blocks:
+            total += block
         if self.diagonal is not None:
             shared, down, across = np.intersect1d(rows, columns, assume_unique=True, return_indices=True)
             total[down, across] += self.diagonal[shared]
@@ -166,14 +190,14 @@ class Program:
         return tuple(term.gram.times(term.spread @ point) for term in self.kernels)
 
     def times(self, point: Array, products: Sequence[Array] | None = None) -> Array:
-        """Q v. With the `products` at v, it evaluates no kernel."""
-        total = np.zeros(self.size, self.linear.dtype)
+        """Q v, for a vector or a matrix. With the `products` at v, it evaluates no kernel."""
+        total = np.zeros(point.shape, self.linear.dtype)
         for term, product in zip(self.kernels, products or self.products(point), strict=True):
             total += term.spread.T @ product
         if self.diagonal is not None:
-            total += self.diagonal * point
+            total += (self.diagonal * point.T).T
         if self.factors is not None:
-            total += (self.factors @ point * self.factor_weights) @ self.factors
+            total += self.factors.T @ ((self.factors @ point).T * self.factor_weights).T
         if self.coupling is not None:
             total += self.coupling @ point
         return total

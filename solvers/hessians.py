@@ -1,0 +1,131 @@
+"""What a step on a face asks of Q: products, and the inverse of a block plus a ridge.
+
+Here Q is without its `diagonal`, which is part of the ridge.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+from scipy.linalg import cholesky as dense_cholesky
+from scipy.linalg import solve_triangular
+
+from symsvm.derivations.kernels.gram import Gram
+from symsvm.derivations.numeric.program import Array, KernelTerm, Program
+from symsvm.solvers.inverses import NotConvex, Operator, cholesky, conjugate_gradients, woodbury
+from symsvm.solvers.limits import CACHE_BYTES, FACTOR_BYTES
+from symsvm.solvers.rewrites import low_rank_factor
+from symsvm.solvers.row_cache import RowCache
+
+#: A ridge of this share of the diagonal hides the rounding of single precision.
+COARSE_RIDGE = 1e-4
+#: Entries in the low-rank model that preconditions conjugate gradients.
+MODEL_ENTRIES = 16_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class LowRankHessian:
+    """Q = V Vᵀ."""
+
+    factor: Array
+
+    def times(self, chosen: Array, values: Array) -> Array:
+        """Q[:, chosen] @ values."""
+        if 3 * len(chosen) > len(self.factor):
+            return np.asarray(self.factor @ (np.bincount(chosen, values, len(self.factor)) @ self.factor))
+        return np.asarray(self.factor @ (values @ self.factor.take(chosen, axis=0)))
+
+    def system(
+        self, free: Array, ridge: Array, moved: Array, changes: Array, coarse: bool
+    ) -> tuple[Operator, Array]:
+        """The inverse of Q[free, free] + diag(ridge), and Q[free, moved] @ changes.
+
+        Where `coarse` is set, a few digits of the inverse are enough.
+        """
+        part = self.factor.take(free, axis=0)
+        push = part @ (changes @ self.factor.take(moved, axis=0))
+        if len(free) <= part.shape[1] + 16:
+            return cholesky(part @ part.T, ridge), push
+        return woodbury(part, ridge), push
+
+
+class KernelHessian:
+    """Q from kernel rows on demand, in the precision of `dtype`."""
+
+    def __init__(self, program: Program, dtype: type = float) -> None:
+        memory = CACHE_BYTES // max(len(program.kernels), 1)
+        self.caches = [RowCache(cast(Gram, term.gram), memory, dtype) for term in program.kernels]
+        terms = map(KernelTerm, self.caches, (term.spread for term in program.kernels))
+        self.program = replace(program, kernels=tuple(terms), diagonal=None)
+        is_plain = len(self.caches) == 1 and program.factors is None and program.coupling is None
+        owners = program.kernels[0].owners if is_plain else None
+        #: Set when Q = S K S for a diagonal S, and it is cheaper to scale vectors than blocks.
+        self.owners = owners if owners is not None and owners[1].all() else None
+        # A sum of terms holds two blocks at once.
+        self.most_entries = FACTOR_BYTES // np.dtype(dtype).itemsize // (1 if is_plain else 2)
+
+    def times(self, chosen: Array, values: Array) -> Array:
+        if self.owners is None:
+            return self.program.times(np.bincount(chosen, values, self.program.size).astype(float))
+        points, coefficients = self.owners
+        product = self.caches[0].combine(points[chosen], values * coefficients[chosen])
+        return np.asarray(product[points] * coefficients)
+
+    def system(
+        self, free: Array, ridge: Array, moved: Array, changes: Array, coarse: bool
+    ) -> tuple[Operator, Array]:
+        if len(free) ** 2 > self.most_entries:
+            return self._iterative(free, ridge), self.times(moved, changes)[free]
+        if len(free) * (len(free) + len(moved)) > self.most_entries:
+            return self.system(free, ridge, moved[:0], changes[:0], coarse)[0], self.times(moved, changes)[
+                free
+            ]
+        if self.owners is None:
+            return _dense_system(
+                self.program.block(np.concatenate([free, moved]), free), ridge, changes, coarse
+            )
+        points, coefficients = self.owners
+        scale, columns = coefficients[free], points[free]
+        block = self.caches[0].block(np.concatenate([columns, points[moved]]), columns)
+        inverse, push = _dense_system(block, ridge / (scale * scale), changes * coefficients[moved], coarse)
+        return lambda right: inverse(right / scale) / scale, push * scale
+
+    def _iterative(self, free: Array, ridge: Array) -> Operator:
+        """Conjugate gradients, preconditioned by Nyström's model of the block from some of its rows."""
+
+        def times(vectors: Array) -> Array:
+            spread = np.zeros((self.program.size, len(vectors)))
+            spread[free] = vectors.T
+            return self.program.times(spread)[free].T
+
+        order = np.random.default_rng(0).permutation(len(free))
+        landmarks, probes = np.split(order[: min(MODEL_ENTRIES // len(free), len(free) // 2)], [-32])
+        rows = self.program.block(free[landmarks], free).astype(float, copy=False)
+        core = rows[:, landmarks]
+        try:
+            root = dense_cholesky(core + COARSE_RIDGE * core.diagonal().max() * np.eye(len(core)), lower=True)
+        except np.linalg.LinAlgError as error:
+            raise NotConvex from error
+        model = solve_triangular(root, rows, lower=True, overwrite_b=True).T
+        missed = self.program.block(free[probes], free[probes]).trace() - np.square(model[probes]).sum()
+        return conjugate_gradients(times, ridge, woodbury(model, ridge + max(missed, 0) / len(probes)))
+
+
+Hessian = LowRankHessian | KernelHessian
+
+
+def hessian_of(program: Program) -> Hessian:
+    rank = sum(np.inf if t.gram.features is None else t.gram.features.shape[1] for t in program.kernels)
+    factor = low_rank_factor(program) if rank <= max(64, min(program.size / 8, 1000)) else None
+    return KernelHessian(program) if factor is None else LowRankHessian(factor)
+
+
+def _dense_system(block: Array, ridge: Array, changes: Array, coarse: bool) -> tuple[Operator, Array]:
+    square, push = block[: len(ridge)], changes @ block[len(ridge) :]
+    if coarse and 150 < len(ridge) < 4000 and square.dtype == float:
+        with suppress(NotConvex):
+            return cholesky(square.astype(np.float32), ridge), push
+    return cholesky(square, ridge), push

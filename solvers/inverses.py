@@ -1,0 +1,78 @@
+"""Three ways to invert a symmetric matrix plus a positive diagonal, the ridge."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import lapack
+
+from symsvm.derivations.numeric.program import Array
+
+#: Takes vectors as the rows of a matrix, and returns their images in the same way.
+Operator = Callable[[Array], Array]
+
+CG_TOLERANCE, MOST_CG_STEPS = 1e-5, 200
+
+
+class NotConvex(ArithmeticError):
+    """A block of Q is indefinite, or so near singular that rounding makes it so."""
+
+
+def cholesky(matrix: Array, ridge: Array | float) -> Operator:
+    """For a dense matrix, in its own precision. It overwrites the matrix."""
+    if not len(matrix):
+        return lambda right: right
+    is_double = matrix.dtype == float
+    factorise, solve = (lapack.dpotrf, lapack.dpotrs) if is_double else (lapack.spotrf, lapack.spotrs)
+    matrix.reshape(-1)[:: len(matrix) + 1] += ridge
+    factor, failure = factorise(matrix.T, lower=True, clean=False, overwrite_a=True)
+    if failure:
+        raise NotConvex
+    return lambda right: solve(factor, right.T, lower=True)[0].T.astype(float, copy=False)
+
+
+def woodbury(factor: Array, ridge: Array) -> Operator:
+    """For V Vᵀ, through a system of the size of its rank. It overwrites V."""
+    roots = ridge**-0.5
+    factor *= roots[:, None]
+    core = cholesky(factor.T @ factor, 1.0)
+
+    def solve(right: Array) -> Array:
+        scaled = right * roots
+        return np.asarray((scaled - core(scaled @ factor) @ factor.T) * roots)
+
+    return solve
+
+
+def conjugate_gradients(times: Operator, ridge: Array, precondition: Operator) -> Operator:
+    """For a matrix too large to hold. Unlike SciPy's, it shares each product among the right-hand sides."""
+
+    def solve(right: Array) -> Array:
+        solution, residual, direction = np.zeros_like(right), right.copy(), precondition(right)
+        energy = _dots(residual, direction)
+        goal = CG_TOLERANCE**2 * energy
+        for _ in range(MOST_CG_STEPS):
+            if (energy <= goal).all():
+                break
+            image = times(direction) + ridge * direction
+            curvature = _dots(direction, image)
+            if (curvature < 0).any():
+                raise NotConvex
+            length = _ratios(energy, curvature)
+            solution += length * direction
+            residual -= length * image
+            preferred = precondition(residual)
+            previous, energy = energy, _dots(residual, preferred)
+            direction = preferred + _ratios(energy, previous) * direction
+        return solution
+
+    return solve
+
+
+def _dots(first: Array, second: Array) -> Array:
+    return np.asarray((first * second).sum(axis=1, keepdims=True))
+
+
+def _ratios(above: Array, below: Array) -> Array:
+    return np.asarray(above / np.where(below > 0, below, 1))
