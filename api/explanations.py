@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from symsvm.data.cells import listed
 from symsvm.fits import Fit
 from symsvm.solvers.solution import Interval, Note, Solution, ValidRange
 from symsvm.solvers.working import notes
@@ -12,6 +13,11 @@ from symsvm.solvers.working import notes
 def number(value: Any, digits: int = 6) -> str:
     """A float to a few digits, and anything else as it prints."""
     return f"{value + 0.0:.{digits}g}" if isinstance(value, float) else str(value)
+
+
+def point(values: Any, most: int = 20) -> str:
+    more = f", … {len(values) - most:,} more" if len(values) > most else ""
+    return f"({', '.join(map(number, values[:most]))}{more})"
 
 
 def explain(fit: Fit) -> list[str]:
@@ -47,7 +53,7 @@ def _infeasible(fit: Fit) -> str:
         where = "In the kernel's feature space, their convex hulls share a point."
     else:
         units = " (standardised)" if training.scaling else ""
-        where = f"The point ({', '.join(map(number, witness.point))}){units} lies in both convex hulls."
+        where = f"The point {point(witness.point, 6)}{units} lies in both convex hulls."
     weights = ", ".join(number(witness.weights[row]) for row in witness.rows)
     mean = (
         f" It is each class's mean of those rows, weighted by {weights}." if len(witness.rows) <= 12 else ""
@@ -78,12 +84,24 @@ def _uncertified(solution: Solution) -> str:
     return f"This is the best point found, and it could not be proved optimal: {cause}. {advice}"
 
 
+def _is_midpoint(value: Any, interval: Interval) -> bool:
+    if value is None or interval.low is None or interval.high is None:
+        return False
+    return bool(abs(interval.low + interval.high - 2 * value) <= 1e-9 * (interval.high - interval.low))
+
+
 def _note(note: Note, fit: Fit) -> str:
     name = note.name
     if note.kind == "interval":
         interval = fit.solution.intervals[name]
-        choice = "The midpoint is used." if None not in (interval.low, interval.high) else ""
-        return f"{name} is not unique: it can be {_between(interval)}. {choice}".strip()
+        others = [other for other in fit.solution.intervals if other != name]
+        jointly = f", with {listed(others)} to match" if others else ""
+        value = (
+            f" The value {number(fit.solution.values[name])} is used." if name in fit.solution.values else ""
+        )
+        if _is_midpoint(fit.solution.values.get(name), interval):
+            value = " The midpoint is used."
+        return f"{name} is not unique: it can be {_between(interval)}{jointly}.{value}"
     if note.kind == "multipliers-not-unique":
         return "The multipliers are not unique: others give the same solution."
     if note.kind == "on-margin-without-multiplier":

@@ -201,6 +201,7 @@ class Trained(Documented):
                 "feature_names": table.feature_names,
                 "target": table.target_name,
                 "dropped": table.dropped,
+                "notes": table.notes,
             }
         return found
 

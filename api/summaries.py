@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from symsvm.data.cells import counted
 from symsvm.documents.safety import columns, printable
-from symsvm.explanations import explain, number
+from symsvm.explanations import explain, number, point
 from symsvm.fits import Fit, MulticlassFit, Trained
 from symsvm.predicting import Prediction
 from symsvm.rules import task_of
 from symsvm.solvers.solution import Solution
 
-#: More rows, components or machines than this are summarised.
+#: More machines than this are summarised.
 MOST_SHOWN = 20
+_LONG_DECIMAL = re.compile(r"\d+\.\d{12,}(?:e[-+]?\d+)?")
 
 
 def summary(fit: Trained) -> str:
@@ -67,7 +70,8 @@ def _problem(fit: Trained) -> str:
     parts = [model.name]
     for space, kernel in zip(model.spaces, first.kernels, strict=True):
         where = f" for {space.givens[0].name}" if len(model.spaces) > 1 and space.givens else ""
-        parts.append(f"kernel {kernel.name if kernel.function else kernel.text}{where}")
+        text = kernel.name if kernel.function else kernel.text
+        parts.append(f"kernel {_LONG_DECIMAL.sub(lambda long: number(float(long[0])), text)}{where}")
     scalars = (given.name for given in model.givens if not given.indices and given.kind != "vector")
     parts += [f"{name} = {number(first.givens[name])}" for name in scalars]
     if fit.training.scaling is not None:
@@ -97,9 +101,11 @@ def _results(fit: Fit) -> Iterator[tuple[str, str]]:
     for unknown in fit.training.model.problem.unknowns:
         if unknown.indices:
             continue
-        if unknown.name in solution.values:
-            value = solution.values[unknown.name]
-            yield unknown.name, _vector(value) if unknown.kind == "vector" else _both(value)
+        if unknown.name in solution.values and unknown.kind == "vector":
+            lines = textwrap.wrap(point(solution.values[unknown.name]), 78, break_long_words=False)
+            yield from zip(chain([unknown.name], repeat("")), lines, strict=False)
+        elif unknown.name in solution.values:
+            yield unknown.name, _both(solution.values[unknown.name])
         elif unknown.name in solution.squared_norms:
             yield f"‖{unknown.name}‖²", _both(solution.squared_norms[unknown.name])
     if solution.margin is not None:
@@ -113,11 +119,6 @@ def _both(value: Any, digits: int = 6) -> str:
     """An exact number with its decimal beside it."""
     is_plain = isinstance(value, float) or getattr(value, "is_Integer", False)
     return number(value, digits) if is_plain else f"{value} ≈ {float(value):.{digits}g}"
-
-
-def _vector(values: Any) -> str:
-    more = f", … {len(values) - MOST_SHOWN:,} more" if len(values) > MOST_SHOWN else ""
-    return f"({', '.join(map(number, values[:MOST_SHOWN]))}{more})"
 
 
 def _training_score(fit: Trained) -> Iterator[tuple[str, str]]:

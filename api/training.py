@@ -20,7 +20,7 @@ from symsvm.derivations.model import Model
 from symsvm.derivations.statements import Declaration
 from symsvm.rules import Array, Scaling
 
-MOST_CLASSES = 100
+MOST_CLASSES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,15 +130,20 @@ def _usable(labels: Labels, derivation: Derivation, table: Table | None) -> Labe
             return Labels(np.array([-1, 1]), labels.codes + (sign == 1))
         cause = f"every row of {name} has the class {quoted(labels.classes[0])}, and {model.name} needs two."
         raise InputError(f"{cause} For data of one class there are the models one-class and svdd.", place)
-    values = [identity(each) for each in labels.classes] if count > 2 else []
-    is_measured = all(not isinstance(v, str) for v in values) and any(
-        getattr(v, "denominator", 1) > 1 for v in values
-    )
-    if count > MOST_CLASSES or (count * 2 > len(labels.codes) and count > (2 if is_measured else 10)):
+    if count > MOST_CLASSES or _is_quantity(labels):
         limit = f", past the limit of {MOST_CLASSES} classes" if count > MOST_CLASSES else ""
         cause = f"{name} has {count:,} different values in {len(labels.codes):,} rows{limit}."
         raise InputError(f"{cause} For a quantity use the model svr; for a class, check the target.", place)
     return labels
+
+
+def _is_quantity(labels: Labels) -> bool:
+    """Numbers that hardly repeat are measurements, and three are evidence enough if they are not whole."""
+    count = len(labels.classes)
+    if count == 2 or count * 2 <= len(labels.codes):
+        return False
+    values = [value for value in map(identity, labels.classes) if not isinstance(value, str)]
+    return len(values) == count and (count > 10 or any(value.denominator > 1 for value in values))
 
 
 def _signs(value: Any, name: str, target: Labels | None) -> Array:

@@ -52,7 +52,9 @@ def read_givens(model: Model, arguments: Namespace) -> tuple[Table, dict[str, An
                 for g in model.givens
                 if _rows_of(g) == _rows_of(given) != main and g.name not in {*texts, *files}
             ]
-            values |= _points(model, given, path, waiting, binds, table, arguments)
+            found, note = _points(model, given, path, waiting, binds, table, arguments)
+            values |= found
+            table = table.noting(note)
         else:
             values[name] = _matrix(given, path, arguments)
     _require_all(model, table, values)
@@ -131,7 +133,7 @@ def _points(
     binds: dict[str, str],
     main: Table,
     arguments: Namespace,
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], str]:
     """A second set of points, with the givens of its rows, which follow the same rules as in DATA."""
     bind = {each.name: binds[each.name] for each in waiting if each.name in binds}
     free = [
@@ -141,7 +143,7 @@ def _points(
     sheet = read_sheet(path, decimal=reading(arguments)["decimal"], indices=main.layout.indices)
     is_same_space = any({given, model.features} <= set(space.givens) for space in model.spaces)
     shares_names = main.sheet.names is not None and any(named(sheet, name) for name in main.feature_names)
-    options: dict[str, Any] = {"bind": bind, "has_target": target is not None or sheet.omits_zeros}
+    options: dict[str, Any] = {"bind": bind, "has_target": target is not None}
     if is_same_space and shares_names:
         own = main.target_name if target and main.target_name and named(sheet, main.target_name) else None
         options |= {"features": main.feature_names, "target": own}
@@ -153,10 +155,13 @@ def _points(
     columns = {given.name: table.roles.features, **table.roles.bound}
     if target is not None and table.roles.target is not None:
         columns[target.name] = (table.roles.target,)
-    return {
+    else:
+        table = replace(table, roles=replace(table.roles, target=None))
+    values = {
         name: column_values(given_named(model, name), table, c, arguments.exact)
         for name, c in columns.items()
     }
+    return values, f"{given.name} from {table.summary(classes=False)}"
 
 
 def _matrix(given: Declaration, path: str, arguments: Namespace) -> Any:

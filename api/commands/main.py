@@ -1,5 +1,7 @@
 """The `symsvm` command: choose a subcommand, run it, and turn what goes wrong into one message."""
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -70,10 +72,8 @@ class Parser(ArgumentParser):
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run one command line and return its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    sys.set_int_max_str_digits(0)  # Exact answers can be longer than Python's default allows.
+    if words is None:
+        _prepare_process()
     try:
         status = _dispatch(sys.argv[1:] if words is None else words)
         sys.stdout.flush()
@@ -94,6 +94,16 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return output.BROKEN_PIPE
     return status
+
+
+def _prepare_process() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.set_int_max_str_digits(0)  # Exact answers can be longer than Python's default allows.
+    # Imports make many objects that live to the end. Searching them for garbage slows a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _dispatch(words: Sequence[str]) -> int:

@@ -107,6 +107,9 @@ class Table:
         kept, dropped = (np.flatnonzero(rows).tolist() for rows in (~incomplete, incomplete))
         return replace(self, sheet=self.sheet.take(kept), dropped=tuple(dropped))
 
+    def noting(self, note: str) -> Table:
+        return replace(self, roles=replace(self.roles, notes=(*self.roles.notes, note)))
+
     def line(self, row: int) -> int | None:
         return None if self.sheet.lines is None else self.sheet.lines[row]
 

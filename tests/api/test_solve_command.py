@@ -123,15 +123,16 @@ def test_a_vector_with_no_index_comes_from_the_command_line(run, option):
     model = """index i in 1..m
 given vector x[i], vector v
 find vector w
-minimize norm(w - v)^2 + sum(i, norm(w - x[i])^2)
+minimize norm(w - v)^2
+alpha: dot(w, x[i]) >= 1
 """
     result = run(
         f"solve d.csv --model m.primal {option} --exact --json",
         m_primal=model,
-        d_csv="1,2\n5,2\n",
+        d_csv="1,0\n2,0\n",
         v_csv="-3,0.5\n",
     )
-    assert result.json["values"]["w"] == ["1", "3/2"]
+    assert result.json["values"]["w"] == ["1", "1/2"]
 
 
 @pytest.mark.parametrize("option", ["--set 'p=0,3;-3,0'", "--data p=p.csv"])
