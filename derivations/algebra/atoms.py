@@ -22,6 +22,7 @@ def sort_key(expression: Expr) -> str:
     return f"~{type(expression).__name__}({','.join(map(sort_key, expression.args))})"
 
 
+@lru_cache(maxsize=1 << 14)
 def dot_atom(left: Expr, right: Expr) -> Expr:
     return Dot(*sorted((left, right), key=sort_key))
 

@@ -5,6 +5,7 @@ The dimension never appears: a vector is a symbol that only `Dot` and `Norm` tur
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from sympy import Add, Expr, Indexed, IndexedBase, Mul, Sum, Symbol, Tuple, sympify
@@ -106,6 +107,8 @@ def real(name: str) -> Symbol:
     return Symbol(name, real=True)
 
 
+# Equal entries are then one object, and SymPy compares distinct ones slowly.
+@lru_cache(maxsize=1 << 16)
 def entry(symbol: Symbol, *indices: Expr) -> Expr:
     """`symbol[indices]`, or the symbol itself when there are none."""
     return Indexed(IndexedBase(symbol), *indices) if indices else symbol

@@ -21,9 +21,11 @@ from symsvm.derivations.algebra.nodes import (
     Index,
     KernelValue,
     Label,
+    entry,
     is_vector,
     real,
     summed,
+    symbol_of,
 )
 from symsvm.derivations.algebra.written import free_indices, plus, power, substitute, symbols_in, times
 from symsvm.derivations.errors import InputError
@@ -294,7 +296,7 @@ def _renamed_atom(base: Expr, names: tuple[tuple[Index, Expr], ...]) -> Expr | N
     if any(part is None for part in parts):
         return None
     if isinstance(base, Indexed):
-        return Indexed(base.base, *parts)
+        return entry(symbol_of(base), *parts)
     return dot_atom(*parts) if isinstance(base, Dot) else Feature(*parts)
 
 
@@ -379,7 +381,7 @@ def normal_form(expression: Expr) -> Normal:
     if isinstance(expression, Symbol):
         return atom(expression)
     if isinstance(expression, Indexed):
-        return atom(Indexed(expression.base, *map(_subscript, expression.indices)))
+        return atom(entry(symbol_of(expression), *map(_subscript, expression.indices)))
     if isinstance(expression, Add):
         return Normal.total(map(normal_form, expression.args))
     if isinstance(expression, Mul):

@@ -86,6 +86,11 @@ class Style:
         indices = " ".join(index.name for index in free_indices(expression))
         return band, bool(indices), position, indices
 
+    def lead(self, monomial: Monomial) -> int:
+        """The position of a term's first variable. Terms with none come last."""
+        symbols = self.variables.intersection(symbols_in(monomial.body()))
+        return min(map(self.order.index, symbols), default=len(self.order))
+
     def product(self, *factors: Expr) -> Expr:
         return times(*sorted((part for each in factors for part in Mul.make_args(each)), key=self.rank))
 
@@ -224,7 +229,7 @@ class _Writer:
     def _factored(self, form: Normal) -> tuple[Fraction, Factors, Normal]:
         """Like `content`, with the bracket's variables first and its first term positive."""
         number, common, rest = lowest_terms(form)
-        ordered = sorted(rest.terms.items(), key=lambda item: self._lead(item[0]))
+        ordered = sorted(rest.terms.items(), key=lambda item: self.style.lead(item[0]))
         if len(ordered) == 1 or any(is_group(base) for base, _ in common):
             lead = Fraction(1 if ordered[0][1] > 0 else -1)
             return lead * number, common, Normal(ordered).scaled(lead)
@@ -233,10 +238,6 @@ class _Writer:
         lead = ordered[0][1] if number.denominator > 1 else Fraction(1 if ordered[0][1] > 0 else -1)
         kept = tuple(factor for factor in common if factor not in partial)
         return lead * number, kept, Normal(ordered).scaled(1 / lead) * term((), partial)
-
-    def _lead(self, monomial: Monomial) -> int:
-        symbols = self.style.variables.intersection(symbols_in(monomial.body()))
-        return min(map(self.style.order.index, symbols), default=len(self.style.order))
 
     def _summed(self, bracket: Normal, multiplied: Normal) -> Expr:
         if multiplied.is_zero:

@@ -81,7 +81,7 @@ def rebuild(expression: Expr, visit: Callable[[Expr], Expr]) -> Expr:
     if isinstance(expression, Sum):
         return sum_over(visit(expression.function), *expression.limits)
     if isinstance(expression, Indexed):
-        return Indexed(expression.base, *map(visit, expression.indices))
+        return entry(symbol_of(expression), *map(visit, expression.indices))
     parts = [visit(part) for part in expression.args]
     if all(new is old for new, old in zip(parts, expression.args, strict=True)):
         return expression

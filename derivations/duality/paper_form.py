@@ -57,15 +57,15 @@ def _constant_factor(form: Normal, style: Style) -> Normal:
 def _square(unknown: Declaration, minimiser: Normal, style: Style) -> Iterator[tuple[Normal, Expr]]:
     if not involves(minimiser, style.variables):
         return
-    scale = _constant_factor(minimiser, style)
-    written = write(reduced(minimiser * scale**-1), style, around=unknown.indices)
     if unknown.kind != "vector":
-        leading = Mul.make_args(Add.make_args(written)[0])[0]
-        written = (
-            write(-normal_form(written), style, around=unknown.indices) if leading.is_negative else written
-        )
-        yield scale * scale, power(written, 2)
+        # The first multiplier leads the bracket, with no constant in front of it.
+        ordered = sorted(minimiser.terms.items(), key=lambda item: style.lead(item[0]))
+        scale = _constant_factor(Normal(ordered[:1]), style).scaled(1 if ordered[0][1] > 0 else -1)
+        bracket = reduced(Normal(ordered) * scale**-1)
+        yield scale * scale, power(write(bracket, style, around=unknown.indices), 2)
         return
+    scale = _constant_factor(minimiser, style)
+    written = write(reduced(minimiser * scale**-1), style)
     pieces = [piece for piece in Add.make_args(written) if not style.variables.isdisjoint(symbols_in(piece))]
     pieces.sort(
         key=lambda piece: min(map(style.order.index, style.variables.intersection(symbols_in(piece))))
@@ -112,14 +112,15 @@ def row_relation(form: Normal, relation: Sign, unknown: Declaration, style: Styl
     if not varying.terms:
         return Relation.of(write(form, style), relation, S.Zero)
     number, common, _ = content(varying)
-    signed = tuple(f for f in common if style.variables.isdisjoint(symbols_in(f[0])) and is_positive(f[0]))
-    signed = tuple(f for f in signed if all(f in monomial.factors for monomial in varying.terms))
-    leading = min(
-        varying.terms,
-        key=lambda m: min(style.order.index(s) for s in symbols_in(m.body()) if s in style.variables),
-    )
+    shared = (f for f in common if all(f in monomial.factors for monomial in varying.terms))
+    positive = tuple(f for f in shared if style.variables.isdisjoint(symbols_in(f[0])) and is_positive(f[0]))
+    leading = min(varying.terms, key=lambda monomial: (-len(monomial.free), style.lead(monomial)))
     sign = 1 if varying.terms[leading] > 0 else -1
-    scale = term((), signed).scaled(sign * number) ** -1
+    scale = term((), positive).scaled(sign * number) ** -1
+    if relation == ">=" and not constant.terms:
+        # This gives alpha[i] <= beta, rather than alpha[i] - beta <= 0.
+        constant = varying.only(lambda monomial: form.terms[monomial] * sign < 0)
+        varying = varying - constant
     left, right = (write(side * scale, style, around=unknown.indices) for side in (varying, -constant))
     return Relation.of(left, "<=" if relation == ">=" and sign < 0 else relation, right)
 

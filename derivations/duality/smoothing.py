@@ -96,7 +96,7 @@ class Smoother:
                     gradient.curvature.expression(), self.judge.conditions
                 ):
                     raise self.suspects[0]
-                form = form - gradient.square()
+                form = gradient.minimised(form)
         self.suspects.clear()
 
     def pieces(self, term: Expr) -> list[Expr]:

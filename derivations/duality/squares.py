@@ -9,7 +9,7 @@ from sympy import Symbol
 
 from symsvm.derivations.algebra.calculus import differentiate
 from symsvm.derivations.algebra.factoring import reduced
-from symsvm.derivations.algebra.normal import Normal, atom, mentions, term
+from symsvm.derivations.algebra.normal import Normal, mentions, term
 from symsvm.derivations.algebra.written import free_indices
 from symsvm.derivations.statements import Declaration
 
@@ -26,9 +26,12 @@ class Gradient:
     def minimiser(self) -> Normal:
         return reduced(-self.rest * self.curvature**-1)
 
-    def square(self) -> Normal:
-        """curvature/2 * ‖unknown - minimiser‖², summed over the unknown's indices."""
-        return weighted_square(self.unknown, self.curvature, atom(self.unknown.entry) - self.minimiser)
+    def minimised(self, function: Normal) -> Normal:
+        """The quadratic `function` that has this gradient, at the minimiser."""
+        slope = self.rest.dot(self.minimiser) if self.unknown.kind == "vector" else self.rest * self.minimiser
+        return without(function, [self.unknown.symbol]) + slope.scaled(Fraction(1, 2)).summed(
+            *self.unknown.indices
+        )
 
 
 def weighted_square(unknown: Declaration, curvature: Normal, value: Normal) -> Normal:

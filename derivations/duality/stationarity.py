@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sympy import Add, Expr, S, Symbol
+from sympy import Add, Expr, Mul, S, Symbol
 
 from symsvm.derivations.algebra.factoring import content
 from symsvm.derivations.algebra.nodes import summed
@@ -85,11 +85,11 @@ def minimise(primal: Problem, judge: Judge) -> Minimum:
             )
             _require_invertible(gradient, judge, primal)
             squares.append(gradient)
-            remaining = remaining - gradient.square()
+            remaining = gradient.minimised(remaining)
         else:
             _require_bounded(gradient, primal, symbols)
             equalities.append(Equality(unknown, gradient.rest))
-        remaining = without(remaining, [unknown.symbol])
+            remaining = without(remaining, [unknown.symbol])
     return Minimum(remaining, tuple(equalities), tuple(squares))
 
 
@@ -188,4 +188,5 @@ def _require_invertible(gradient: Gradient, judge: Judge, primal: Problem) -> No
         raise InputError(f"{cause}, so the problem may be non-convex. Use `positive` factors.", primal.place)
     divisors = (base for m in gradient.minimiser.terms for base, exponent in m.factors if exponent < 0)
     if not all(is_positive(base, judge.conditions) for base in divisors):
-        judge.conditions.append(Relation.of(curvature, ">", S.Zero))
+        doubtful = (part for part in Mul.make_args(curvature) if not is_positive(part, judge.conditions))
+        judge.conditions.append(Relation.of(times(*doubtful), ">", S.Zero))

@@ -7,6 +7,7 @@ from sympy import Add, Expr, Function, Max, S
 
 from symsvm.derivations.algebra.nodes import Gradient, summed, symbol_of
 from symsvm.derivations.algebra.normal import Normal, atom, normal_form
+from symsvm.derivations.algebra.signs import is_positive
 from symsvm.derivations.algebra.tidy import write
 from symsvm.derivations.algebra.written import (
     leading_positive,
@@ -28,7 +29,7 @@ from symsvm.derivations.duality.paper_form import kernel_form, row_relation
 from symsvm.derivations.duality.reductions import is_multiple, require_equal, require_multiple
 from symsvm.derivations.duality.squares import without
 from symsvm.derivations.duality.stationarity import minimise, style_of
-from symsvm.derivations.statements import Constraint, Relation, Step
+from symsvm.derivations.statements import Constraint, Implication, Relation, Step
 
 
 def checked_steps(derivation: Derivation) -> tuple[Step, ...]:
@@ -127,16 +128,27 @@ class _Steps:
         ]
         vanishing = tuple(_equal(slope, S.Zero) for slope in slopes)
         solved = {**self.equalities, **{e.unknown: _equal(e.unknown.entry, e.value) for e in self.eliminated}}
+        # Where a weight is 0 its unknown is free, and takes the same value as elsewhere by choice.
+        conditions = self.derivation.conditions
+        flat = {e.unknown: e.curvature for e in self.eliminated if not is_positive(e.curvature, conditions)}
         together: list[Step] = []
         for unknown, slope, condition in zip(unknowns, slopes, vanishing, strict=True):
             about = {"unknown": unknown.entry}
             why = "gradient" if unknown.kind == "vector" else "partial-derivative"
             yield _proved(_equal(Gradient(self.L, unknown.entry), slope), why, (self.definition,), about)
             why = "stationary-equality" if unknown in self.equalities else "stationary-value"
-            if is_multiple(solved[unknown].surplus, slope):
-                yield Step(solved[unknown], why, "proved", about, (condition,))
+            alone = is_multiple(solved[unknown].surplus, slope)
+            uses = (*conditions, *((condition,) if alone else vanishing))
+            step = Step(solved[unknown], why if alone else "stationary-together", "proved", about, uses)
+            if unknown in flat:
+                curved = Relation.of(flat[unknown], ">", S.Zero)
+                step = replace(
+                    step, statement=Implication((curved,), (solved[unknown],)), why="stationary-choice"
+                )
+            if alone:
+                yield step
             else:
-                together.append(Step(solved[unknown], "stationary-together", "proved", about, vanishing))
+                together.append(step)
         yield from together
 
     def substitution(self) -> Iterator[Step]:

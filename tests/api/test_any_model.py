@@ -24,6 +24,12 @@ def test_a_variant_from_the_literature(name, options):
     assert_matches_cvxpy(VARIANTS[name], random_givens(VARIANTS[name], seed=1), **options)
 
 
+@pytest.mark.parametrize("name", VARIANTS)
+def test_every_step_of_a_variant_passes_the_independent_checker(name):
+    steps = symsvm.derive(symsvm.parse_model(VARIANTS[name])).steps
+    assert [step.check for step in steps if step.why == "dual"] == ["proved"]
+
+
 def test_random_models_match_or_are_refused():
     accepted = 0
     for seed in range(40):

@@ -124,4 +124,25 @@ decision min(dot(w, x) - low, high - dot(w, x))""",
     + RIDGE
     + f"C*sum(i, xi[i])\ny[i]*{F} >= 1 - xi[i]\n0 <= xi[i] <= 3/2"
     + LINE,
+    "ordinal": """index i in 1..m
+index k in 1..n
+given vector x[i], label p[i, k], positive C = 1
+find vector w, b[k]
+minimize norm(w)^2/2 + C*sum(i, k, max(0, 1 - p[i, k]*(dot(w, x[i]) - b[k])))
+decision dot(w, x)""",
+    "one-norm-coefficients": CLASSES
+    + """find a[i], b
+minimize sum(j, abs(a[j])) + C*sum(i, max(0, 1 - y[i]*(sum(j, a[j]*dot(x[i], x[j])) + b)))
+decision sum(j, a[j]*dot(x[j], x)) + b""",
+    "slack-budget": CLASSES
+    + f"find vector w, b, nonnegative xi[i]\nminimize norm(w)^2\ny[i]*{F} >= 1 - xi[i]\nsum(i, xi[i]) <= 5"
+    + LINE,
+    "costs-squared": CLASSES + RIDGE + f"sum(i, (C*(1 + y[i]) + 3*(1 - y[i]))*max(0, 1 - y[i]*{F})^2)" + LINE,
+    "privileged-ball": """index i in 1..m
+given vector x[i], vector z[i], positive C = 1
+find vector c, r, vector v, d
+minimize r + norm(v)^2/2 + C*sum(i, dot(v, z[i]) + d)
+norm(x[i] - c)^2 <= r + dot(v, z[i]) + d
+dot(v, z[i]) + d >= 0
+decision r - norm(x - c)^2""",
 }
