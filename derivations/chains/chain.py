@@ -249,6 +249,7 @@ class Chain:
     def _using(
         self, premise: Relation, uses: Uses, default: str, reason: Reason, check: Check = "proved"
     ) -> Self:
+        self.facts.require_same_kinds(premise)
         if is_vector(premise.lhs) != is_vector(premise.rhs) and premise.rhs != 0:
             raise InputError(f"{relation_text(premise)} has a vector on one side and a number on the other.")
         if isinstance(self.line, Relation):

@@ -77,6 +77,15 @@ class Facts:
         known = {s: self.symbols[s.name] for s in symbols_in(expression) if s.name in self.symbols}
         return substitute(expression, known)
 
+    def require_same_kinds(self, relation: Relation) -> None:
+        """Two symbols with one name print alike, and would silently fail to match."""
+        for symbol in symbols_in(*relation.sides):
+            if self.symbols.get(symbol.name, symbol) != symbol:
+                raise InputError(
+                    f"{symbol.name} is of one kind in {relation_text(relation)} and of another in this chain. "
+                    "Declare it alike in both."
+                )
+
     def proof(self, claim: Relation) -> Uses | None:
         """The premises from which the claim is proved, or None if it is not."""
         if claim.sign == "=" and claim.lhs == claim.rhs:

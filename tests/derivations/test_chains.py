@@ -93,6 +93,7 @@ def test_an_inequality_moves_a_line_the_way_that_monotonicity_says(start, premis
         (lambda: Chain("a").substitute("a", "w"), "vector on one side"),
         (lambda: Chain("a").cauchy_schwarz("a", "w"), "not a vector"),
         (lambda: Chain("a != c"), "is neither"),
+        (lambda: Chain("a").use(Chain("a <= c", "positive a")), "Declare it alike"),
         (lambda: Chain(None), "not a formula"),
         (lambda: Chain("a").cite("a <= a^2"), "is false"),
     ],
