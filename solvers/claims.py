@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from symsvm.derivations.numeric.primal import lower_primal
 from symsvm.derivations.numeric.spaces import KernelChoice
 from symsvm.derivations.statements import Relation
 from symsvm.solvers.backends import solve_program
-from symsvm.solvers.recovery import Candidate, formulas, recover
+from symsvm.solvers.recovery import Candidate, recover
 from symsvm.solvers.solution import Solution
 from symsvm.solvers.solve import solve
 
@@ -109,10 +109,21 @@ class _Claim:
             yield from self._dual_feasibility(implied)
             yield from self._stationarity(implied)
             yield from self._dual_optimality(point)
-            vectors = {name: implied.values[name] for name in recovered.coefficients}
-            unknowns = vectors | unknowns if unknowns else {}
+            if self._is_ours(point, unknowns):
+                return
+            unknowns = {name: implied.values[name] for name in recovered.coefficients} | unknowns
         if unknowns:
             yield from self._primal(unknowns)
+
+    @property
+    def _sign(self) -> int:
+        return 1 if self.solution.derivation.model.problem.sense == "minimize" else -1
+
+    @property
+    def _slack(self) -> float:
+        """By how much a constraint may be missed."""
+        assert self.solution.verdict
+        return self.tolerance * float(self.solution.verdict.assessment.unit)
 
     @property
     def _optimum(self) -> float:
@@ -123,6 +134,12 @@ class _Claim:
         assert self.solution.verdict
         return self.tolerance * float(self.solution.verdict.assessment.size)
 
+    def _is_ours(self, point: Any, unknowns: Mapping[str, Any]) -> bool:
+        """Whether the claim is the certified solution, rounded. In floats, its w may cancel past recovery."""
+        pairs = [(point, self.dual.layout.join(self.solution.values))]
+        pairs += [(value, self.solution.values[name]) for name, value in unknowns.items()]
+        return all(np.max(abs(theirs - ours)) <= 1e-15 * np.max(np.abs(ours)) for theirs, ours in pairs)
+
     def _dual_feasibility(self, frame: Frame) -> Iterator[Violation]:
         for constraint in self.solution.derivation.dual.constraints:
             for link in constraint.relation.links:
@@ -131,20 +148,19 @@ class _Claim:
 
     def _stationarity(self, implied: Frame) -> Iterator[Violation]:
         derivation = self.solution.derivation
-        for name in [each.unknown.name for each in derivation.eliminated] + [
-            d.subject.name for d in derivation.removed
-        ]:
-            if name in self.values:
-                error = np.max(abs(self.values[name] - implied.values[name]))
-                scale = max(np.max(abs(self.values[name])), np.max(abs(implied.values[name])))
-                # The objective is flat to second order at its minimum, hence the root.
-                if not error <= self.tolerance**0.5 * scale:
-                    cause = f"`{name}` differs by {error:.3g} from the value that the multipliers give it"
-                    yield Violation("stationarity", f"Stationarity fails: {cause}.")
+        determined = [each.unknown for each in derivation.eliminated] + [
+            d.subject for d in derivation.removed
+        ]
+        for name in (each.name for each in determined if each.name in self.values):
+            error = np.max(abs(self.values[name] - implied.values[name]))
+            scale = max(np.max(abs(self.values[name])), np.max(abs(implied.values[name])))
+            # The objective is flat to second order at its minimum, hence the root.
+            if not error <= self.tolerance**0.5 * scale and error**2 > self._allowance * self.tolerance:
+                cause = f"`{name}` differs by {error:.3g} from the value that the multipliers give it"
+                yield Violation("stationarity", f"Stationarity fails: {cause}.")
 
     def _dual_optimality(self, point: Any) -> Iterator[Violation]:
-        sign = 1 if self.solution.derivation.model.problem.sense == "minimize" else -1
-        reached = -sign * float(self.dual.program.objective(point))
+        reached = -self._sign * float(self.dual.program.objective(point))
         if not abs(reached - self._optimum) <= self._allowance:
             yield Violation(
                 "duality gap",
@@ -168,40 +184,41 @@ class _Claim:
         )
 
     def _primal(self, unknowns: Mapping[str, Any]) -> Iterator[Violation]:
-        derivation, frame = self.solution.derivation, self._completed(unknowns)
-        assert self.solution.verdict
-        slack = self.tolerance * float(self.solution.verdict.assessment.unit)
+        """Under a large C, a miss of one rounding costs more than the tolerance, so small misses are free."""
+        found = next(self._primal_violations(unknowns, 0), None)
+        if found and next(self._primal_violations(unknowns, self._slack / 2), None):
+            yield found
+
+    def _primal_violations(self, unknowns: Mapping[str, Any], relaxed_by: float) -> Iterator[Violation]:
+        derivation, frame = self.solution.derivation, self._completed(unknowns, relaxed_by)
         for constraint in derivation.primal.constraints:
-            yield from self._broken("primal feasibility", constraint.relation, frame, slack)
-        reached = float(formulas(derivation).objective(frame))
-        sign = 1 if derivation.model.problem.sense == "minimize" else -1
-        if not sign * (reached - self._optimum) <= self._allowance:
-            errors = {
-                name: np.max(abs(value - self.solution.values[name]))
-                for name, value in unknowns.items()
-                if name in self.solution.values and name in self.values
-            }
-            worst = max(errors, key=errors.__getitem__)
+            yield from self._broken("primal feasibility", constraint.relation, frame, self._slack)
+        reached = self._sign * float(compiled(bilinear(derivation.primal.objective))(frame))
+        if not self._sign * (reached - self._optimum) <= self._allowance:
             yield Violation(
                 "duality gap",
                 f"The point is feasible but not optimal: its objective is {reached:.10g}, and the optimum is "
-                f"{self._optimum:.10g}, so stationarity fails and there is a duality gap. "
-                f"`{worst}` is {errors[worst]:.3g} from an optimal value.",
+                f"{self._optimum:.10g}, so there is a duality gap. {self._farthest(unknowns)}",
             )
 
-    def _completed(self, unknowns: Mapping[str, Any]) -> Frame:
+    def _farthest(self, unknowns: Mapping[str, Any]) -> str:
+        names = sorted(unknowns.keys() & self.values.keys())
+        if not names:
+            return "That point is the best that the multipliers allow, so complementary slackness fails."
+        error, name = max(
+            (np.max(abs(self.values[name] - self.solution.values[name])), name) for name in names
+        )
+        return f"Stationarity fails: `{name}` is {error:.3g} from an optimal value."
+
+    def _completed(self, unknowns: Mapping[str, Any], relaxed_by: float) -> Frame:
         """The claimed unknowns with the best values of the rest, or the optimum's if none are feasible."""
         instance = self.dual.instance
         rest = [each.name for each in instance.derivation.primal.unknowns if each.name not in unknowns]
         if not rest:
             return instance.frame.extended(unknowns)
-        primal = lower_primal(instance, unknowns)
-        program = primal.program
-        outcome = solve_program(program)
-        if outcome.status != "converged":
-            assert self.solution.verdict
-            slack = self.tolerance * float(self.solution.verdict.assessment.unit) / 2
-            outcome = solve_program(replace(program, targets=program.targets - slack * ~program.is_equality))
+        relaxed = dict.fromkeys(self.dual.layout.places, relaxed_by)
+        primal = lower_primal(instance, unknowns, relaxed)
+        outcome = solve_program(primal.program)
         found = primal.unknowns(outcome.point) if outcome.status == "converged" else self.solution.values
         return primal.frame.extended({name: found[name] for name in rest})
 

@@ -12,7 +12,7 @@ from time import thread_time
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, nmod_mat
 
 from symsvm.derivations.numeric.arithmetic import RATIONAL, is_finite, product
 from symsvm.derivations.numeric.program import Array, Program
@@ -21,6 +21,7 @@ from symsvm.solvers.outcome import Status
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
 _MOST_PIVOTS_PER_VARIABLE = 200
+_PRIME = 4_611_686_018_427_387_847
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +51,19 @@ def pivot(program: Program, start: Start | None = None, deadline: float = np.inf
 
 
 def independent_columns(matrix: Array) -> list[int]:
-    """The first columns that span all of them."""
+    """The first columns that span all of them.
+
+    Elimination modulo a prime is far quicker than in fractions. What it finds independent is so, and it
+    misses a column only if the prime divides a determinant.
+    """
     if not matrix.size:
         return []
-    echelon, rank = fmpq_mat(matrix.tolist()).rref()
-    return [next(column for column, value in enumerate(row) if value) for row in echelon.tolist()[:rank]]
+    echelon, rank = nmod_mat(fmpq_mat(matrix.tolist()).numer_denom()[0], _PRIME).rref()
+    pivots: list[int] = []
+    for column in range(matrix.shape[1]):
+        if len(pivots) < rank and echelon[len(pivots), column] != 0:
+            pivots.append(column)
+    return pivots
 
 
 def _solve(matrix: Array, right: Array) -> Array:
@@ -120,7 +129,7 @@ class _Pivots:
             rows = rows[independent_columns(self.rows[np.ix_(rows, guessed[kept])].T)]
             self.free, self.tight = guessed[kept].tolist(), rows.tolist()
             point = self.values[: self.size].copy()
-            gradient = self.program.gradient(point) + _ZERO
+            gradient = self._gradient(point)
             matrix = self._system(hessian[np.ix_(kept, kept)])
             try:
                 step = _solve(matrix, -np.concatenate([gradient[self.free], self.values[self.size + rows]]))
@@ -138,6 +147,13 @@ class _Pivots:
             is_high[self.free] = np.where(outside == 0, is_high[self.free], outside > 0)
             kept = kept[outside == 0]
         return False
+
+    def _gradient(self, point: Array) -> Array:
+        """A kernel of low rank multiplies faster than its columns do."""
+        if self.program.kernels and all(term.gram.features is not None for term in self.program.kernels):
+            return np.asarray(self.program.gradient(point) + _ZERO)
+        used = np.flatnonzero(point).tolist()
+        return self.program.linear + (product(self._hessian_columns(used), point[used]) if used else _ZERO)
 
     def _system(self, hessian: Array) -> Array:
         border = self.rows[np.ix_(self.tight, self.free)]
@@ -159,7 +175,7 @@ class _Pivots:
     def _descend(self, feasible: bool) -> Pivoted:
         """Minimise the objective or, until the point is feasible, the sum of the rows' violations."""
         size, is_stalled, moving = self.size, False, None
-        gradient = self.program.gradient(self.values[:size]) + _ZERO if feasible else RATIONAL.full(size)
+        gradient = self._gradient(self.values[:size]) if feasible else RATIONAL.full(size)
         for count in range(_MOST_PIVOTS_PER_VARIABLE * (len(self.values) + 1)):
             if thread_time() > self.deadline:
                 break

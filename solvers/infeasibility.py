@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from symsvm.derivations.numeric.arithmetic import RATIONAL, is_finite
+from symsvm.derivations.numeric.arithmetic import RATIONAL, is_finite, product
 from symsvm.derivations.numeric.dual import Dual
 from symsvm.derivations.numeric.program import Array, Program, Sparse
 from symsvm.solvers.exact import Start, pivot
@@ -40,7 +40,8 @@ def find_ray(task: Task, rough: Program, runaway: Array, deadline: float) -> Ray
     for subset in subsets:
         for dual in task.precise_duals():
             directions = _directions(dual.program, subset)
-            flattest = replace(directions, coupling=Sparse.of(dual.program.block(subset, subset)))
+            hessian = dual.program.block(subset, subset)
+            flattest = replace(directions, coupling=Sparse.of(hessian))
             everything = np.ones(len(subset), bool)
             pivoted = pivot(flattest, Start(everything, ~everything, directions.is_equality), deadline)
             direction = RATIONAL.full(rough.size)
@@ -48,7 +49,7 @@ def find_ray(task: Task, rough: Program, runaway: Array, deadline: float) -> Ray
             if ray := verified(dual, direction):
                 return ray
             # Only a kernel's rounding can make the least curvature negative.
-            if pivoted.status != "unbounded" and flattest.objective(pivoted.point) >= 0:
+            if pivoted.status != "unbounded" and product(hessian, pivoted.point) @ pivoted.point >= 0:
                 break
     return None
 
@@ -59,7 +60,7 @@ def verified(dual: Dual, direction: Array) -> Ray | None:
     moves, change = direction[used], program.rows @ direction
     is_open = ~is_finite(np.where(moves > 0, program.upper[used], program.lower[used]))
     keeps_rows = np.where(program.is_equality, change == 0, change >= 0)
-    is_flat = moves @ program.block(used, used) @ moves == 0
+    is_flat = not product(program.block(used, used), moves) @ moves
     holds = is_open.all() and keeps_rows.all() and is_flat and program.linear[used] @ moves < 0
     return Ray(dual, direction) if holds else None
 

@@ -11,7 +11,7 @@ import numpy as np
 from sympy import Abs, Add, Expr, Function, Indexed, KroneckerDelta, Max, Min, Mul, Pow, S, Sum, Symbol
 
 from symsvm.derivations.algebra.nodes import Dot, Index, Norm, is_vector, size_symbol, symbol_of
-from symsvm.derivations.algebra.written import free_indices, walk
+from symsvm.derivations.algebra.written import free_indices, symbols_in, walk
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL, elementwise, to_sympy
 from symsvm.derivations.numeric.frames import Frame
@@ -30,21 +30,25 @@ def evaluate(
     """A formula at values given by name. The result has an axis per free index, then one for components."""
     arithmetic = RATIONAL if exact else FLOATING
     frame = Frame({name: arithmetic.array(value)[()] for name, value in values.items()}, arithmetic)
-    for part in _entries(expression):
-        name = symbol_of(part).name
-        if name not in values:
-            raise InputError(f"the formula needs a value for `{name}`")
-        for index, length in zip(part.indices, np.shape(frame.values[name]), strict=False):
+    entries, names = _needs(expression)
+    for part in entries:
+        for index, length in zip(
+            part.indices, np.shape(frame.values.get(symbol_of(part).name)), strict=False
+        ):
             if isinstance(index, Index) and index.size.is_Symbol:
                 frame.values[index.size.name] = length
+    for name in (name for name in names if name not in frame.values):
+        raise InputError(f"the formula needs a value for `{name}`")
     axes = free_indices(expression) if indices is None else indices
     result = compiled(expression, (*axes, COMPONENT) if is_vector(expression) else axes)(frame)
     return elementwise(to_sympy, result)[()] if exact else result
 
 
 @lru_cache(maxsize=1024)
-def _entries(expression: Expr) -> tuple[Expr, ...]:
-    return tuple(part for part in walk(expression) if isinstance(part, Indexed))
+def _needs(expression: Expr) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
+    """The indexed entries of a formula, and the names of all its symbols."""
+    entries = tuple(part for part in walk(expression) if isinstance(part, Indexed))
+    return entries, tuple(symbol.name for symbol in symbols_in(expression))
 
 
 def shape_of(indices: Sequence[Index], frame: Frame) -> tuple[int, ...]:

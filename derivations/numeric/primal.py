@@ -47,8 +47,13 @@ class Primal:
         return values | {name: values[name] - shift(frame) for name, shift in self.shifts.items()}
 
 
-def lower_primal(instance: Instance, known: Mapping[str, Any] | None = None) -> Primal:
-    """The primal in the unknowns that are not `known`, without the constraints that have none of them."""
+def lower_primal(
+    instance: Instance, known: Mapping[str, Any] | None = None, relaxed: Mapping[str, float] | None = None
+) -> Primal:
+    """The primal in the unknowns that are not `known`, without the constraints that have none of them.
+
+    The inequalities named in `relaxed` may be missed by that much.
+    """
     frame = instance.frame.extended(known or {})
     plans, fixed = _plans(instance.derivation), frozenset(known or ())
     if fixed not in plans:
@@ -60,7 +65,7 @@ def lower_primal(instance: Instance, known: Mapping[str, Any] | None = None) -> 
             "Use the dual form"
         )
     layout = Layout.of(plan.variables, frame)
-    feasible = region(plan.families, (), layout, frame)
+    feasible = region(plan.families, (), layout, frame, relaxed)
     hessian, zero = plan.objective.hessian(frame, layout), frame.arithmetic.number(0)
     is_diagonal = (hessian.rows == hessian.columns).all()
     program = Program(

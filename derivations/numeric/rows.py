@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ class Family:
     affine: Polynomial
     is_equality: bool
 
-    @property
+    @cached_property
     def is_bound(self) -> bool:
         """Whether each member limits one variable, and no two limit the same."""
         if self.is_equality or len(self.affine.linears) != 1 or not self.affine.indices:
@@ -71,7 +72,13 @@ class Region:
         return prices
 
 
-def region(families: Mapping[str, Family], signed: tuple[str, ...], layout: Layout, frame: Frame) -> Region:
+def region(
+    families: Mapping[str, Family],
+    signed: tuple[str, ...],
+    layout: Layout,
+    frame: Frame,
+    relaxed: Mapping[str, float] | None = None,
+) -> Region:
     """The points at which the families hold, and the `signed` variables are at least 0."""
     arithmetic = frame.arithmetic
     lower, upper = arithmetic.full(layout.size), arithmetic.full(layout.size)
@@ -84,6 +91,8 @@ def region(families: Mapping[str, Family], signed: tuple[str, ...], layout: Layo
     for name, family in families.items():
         shapes[name] = shape_of(family.affine.indices, frame)
         matrix, target = family.affine.matrix(frame, layout), 0 - family.affine.constant(frame)
+        if relaxed and name in relaxed and not family.is_equality:
+            target -= relaxed[name]
         if family.is_bound and (bound := _as_bound(matrix, target)):
             bounds[name] = bound
             _tighten(upper if bound.is_upper else lower, bound)

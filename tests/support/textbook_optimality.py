@@ -7,7 +7,15 @@ from fractions import Fraction
 
 import numpy as np
 
-CLASSIFIERS = ("hard-margin", "soft-margin", "weighted", "no-bias", "squared-hinge", "least-squares", "nu-svc")
+CLASSIFIERS = (
+    "hard-margin",
+    "soft-margin",
+    "weighted",
+    "no-bias",
+    "squared-hinge",
+    "least-squares",
+    "nu-svc",
+)
 REGRESSORS = ("svr", "nu-svr", "kernel-ridge")
 DETECTORS = ("one-class", "svdd")
 
