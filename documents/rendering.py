@@ -8,8 +8,9 @@ from sympy import Symbol
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.notation import Notation
 from symsvm.documents.content import Document, Steps, say, walk_blocks
+from symsvm.documents.formats.article import Article
 from symsvm.documents.formats.html import Html, HtmlFragment
-from symsvm.documents.formats.latex import Article, Fragment
+from symsvm.documents.formats.latex import Fragment
 from symsvm.documents.formats.markdown import Markdown, MarkdownFragment
 from symsvm.documents.formats.slides import Slides
 from symsvm.documents.formats.terminal import Terminal

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from html import escape
-from itertools import pairwise
 from pathlib import Path
 
 from symsvm.documents.content import (
@@ -21,7 +20,7 @@ from symsvm.documents.drawing import draw
 from symsvm.documents.formats.tables import alignments
 from symsvm.documents.formats.writer import Writer
 from symsvm.documents.maths.boxes import Box, Boxes, glue
-from symsvm.documents.maths.breaking import Line, Row, align, ems
+from symsvm.documents.maths.breaking import Line, Row, align, ems, pieces
 from symsvm.documents.safety import printable
 from symsvm.documents.voice import Voice, Words
 
@@ -68,10 +67,9 @@ class HtmlFragment(Writer):
         return f"<{tag}>{escape(words.text)}</{tag}>" if tag else escape(words.text)
 
     def formula(self, formula: Boxes) -> str:
-        is_long = sum(box.width for box in formula) > WIDEST_INLINE
-        cuts = [k for k in range(1, len(formula)) if is_long and formula[k - 1].cost is not None]
-        pieces = (glue(formula[start:end]) for start, end in pairwise([0, *cuts, len(formula)]))
-        return "<wbr>".join(f"<math>{piece.mathml}</math>" for piece in pieces)
+        whole = glue(formula)
+        parts = pieces(formula) if whole.width > WIDEST_INLINE else [whole]
+        return "<wbr>".join(f"<math>{part.mathml}</math>" for part in parts)
 
     def steps(self, steps: Steps) -> str:
         rows = []

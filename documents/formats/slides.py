@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from symsvm.documents.content import Block, Document, Figure, Inline, Section, say
-from symsvm.documents.formats.latex import Article, Fragment, Sheet
+from symsvm.documents.formats.article import Article
+from symsvm.documents.formats.latex import Sheet
+from symsvm.documents.formats.latex_tables import Panel, in_parts
 
 
 class Slides(Article):
@@ -15,11 +17,10 @@ class Slides(Article):
 
     def _frames(self, title: Inline, blocks: Sequence[Block], depth: int) -> str:
         parts: list[str] = []
-        for kind, group in groupby(
-            blocks, lambda block: isinstance(block, Section) + 2 * isinstance(block, Figure)
-        ):
+        # A figure has a frame of its own, and so has each section.
+        for kind, group in groupby(blocks, lambda block: isinstance(block, Section | Figure) and type(block)):
             run = list(group)
-            if kind == 1:
+            if kind is Section:
                 parts += [self._part(section, depth) for section in run if isinstance(section, Section)]
             else:
                 opening = rf"\begin{{frame}}[allowframebreaks]\frametitle{{{self.inline(title)}}}\small"
@@ -77,5 +78,5 @@ class Slides(Article):
             [r"\begin{minipage}{\linewidth}\centering", rf"{picture}\par", caption, r"\end{minipage}"]
         )
 
-    def tabular(self, spec: str, caption: str, header: str, rows: list[tuple[str, float]]) -> str:
-        return Fragment.tabular(self, spec, caption, header, rows)
+    def tabular(self, panel: Panel) -> str:
+        return in_parts(panel, self.rules, self.sheet.table_lines)

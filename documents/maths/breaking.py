@@ -97,6 +97,12 @@ def break_lines(formula: Boxes, measure: Measure) -> Boxes:
     return [_fitted(line, measure) for line in lines]
 
 
+def pieces(formula: Boxes) -> Boxes:
+    """The parts of a formula in a line of text, where a break comes after a sign."""
+    cuts = [k for k in range(len(formula)) if k == 0 or formula[k - 1].cost is not None]
+    return [glue(formula[start:end]) for start, end in pairwise([*cuts, len(formula)])]
+
+
 def _opening(box: Box) -> Boxes:
     """What a line starts with when the break is at `box`."""
     if box.cost == boxes.RELATION_COST:

@@ -294,6 +294,8 @@ def _joint(before: Box, after: Box, is_number: bool) -> Box:
         return _THIN
     if after.text.startswith(("Σ", *_OPERATORS)):
         return replace(_THIN, latex="", mathml="" if after.text[0] == "Σ" else _THIN.mathml, width=0)
+    if before.text == ")" and after.text == "(":
+        return replace(boxes.JUXTAPOSED, cost=boxes.FACTOR_COST // 2)
     return replace(boxes.JUXTAPOSED, text=" " if "_" in before.text or "^" in before.text else "")
 
 

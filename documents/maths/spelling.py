@@ -18,6 +18,7 @@ _FONTS = {
 }
 _WIDE_ACCENTS = {"widehat": "hat", "widetilde": "tilde", "overline": "bar"}
 _TYPED_MARKS = {"*": "*", r"\ast": "*", r"\star": "*", "'": "′", r"\prime": "′", "+": "+", "-": "−"}
+_NAME = re.compile(r"([^\W\d_]+)([0-9]*)((?:_[^\W_]+)*)")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\S")
 LONGEST_SPELLING = 80
 
@@ -47,7 +48,7 @@ class Spelling:
 @cache
 def split_name(name: str) -> tuple[str, Spelling]:
     """A name's first word, and the conventional spelling of the whole: `alpha_star` is α*, and `x1` is x₁."""
-    parts = re.fullmatch(r"([^\W\d_]+)([0-9]*)((?:_[^\W_]+)*)", name)
+    parts = _NAME.fullmatch(name)
     if not parts:
         return name, Spelling(name)
     word, digits, rest = parts.groups()
@@ -67,7 +68,7 @@ def read_spelling(latex: str) -> Spelling | None:
     latex = re.sub("[₀-₉]+", lambda digits: f"_{{{unicodedata.normalize('NFKC', digits[0])}}}", latex)
     if len(latex) > LONGEST_SPELLING:
         return None
-    if latex.isidentifier():
+    if _NAME.fullmatch(latex):
         return split_name(latex)[1]
     tokens = _TOKEN.findall(latex)
     try:
