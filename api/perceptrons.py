@@ -30,7 +30,8 @@ from symsvm.solvers.perceptron_rules import Rule
 from symsvm.solvers.perceptron_study import Study, study
 from symsvm.writing import Documented
 
-#: Unless told otherwise, a trace stops at this many samples, or at this many weights in all.
+#: Unless told otherwise, a trace stops at this many samples, or at this many weights in all. Under a
+#: kernel, each row counts as a weight.
 MOST_TRACED, MOST_TRACED_WEIGHTS = 100_000, 1_000_000
 
 
@@ -79,7 +80,9 @@ class Perceptron(Documented):
     @cached_property
     def trace(self) -> tuple[Sample, ...]:
         """Each sample shown, with the weights after it. A long run gives only its beginning."""
-        limit = self.trace_limit or min(MOST_TRACED, MOST_TRACED_WEIGHTS // max(1, len(self.w or ())))
+        limit = self.trace_limit or min(
+            MOST_TRACED, MOST_TRACED_WEIGHTS // len(self.w or self.study.run.signs)
+        )
         return tuple(self.study.run.trace(limit))
 
     def decision(self, points: Any) -> NDArray[Any]:

@@ -88,7 +88,8 @@ def find_the_error(random: Random) -> ErrorQuestion | None:
     conditions = [s.statement for s in lines[1:] if isinstance(s.statement, Relation)]
     multipliers = (c.multiplier for c in derivation.primal.constraints if c.multiplier)
     signs = [Relation.of(each.entry, ">=", S.Zero) for each in multipliers if derivation.is_signed(each)]
-    place = random.randrange(len(lines))
+    # The dual has the most to get wrong, so it is drawn more often.
+    place = min(random.randrange(len(lines) + 2), len(lines) - 1)
     slips = list(_slips(lines[place], (*signs, *(conditions if place else ()))))
     random.shuffle(slips)
     for slip in slips:

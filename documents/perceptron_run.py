@@ -79,7 +79,7 @@ def weight_blocks(run: Run, names: Names) -> list[Block]:
         return [say("training.weights", w=point(run.w), b=brief(run.b))]
     if run.w is not None:
         features = names.features or range(1, len(run.w) + 1)
-        rows = [(name, brief(weight)) for name, weight in zip(features, run.w, strict=True)]
+        rows = [(name, decimal(weight)) for name, weight in zip(features, run.w, strict=True)]
         return [
             say("training.offset", b=brief(run.b)),
             *_listing([say("training.feature"), formula("w")], rows),
@@ -162,7 +162,7 @@ def bound_blocks(study: Study) -> list[Block]:
     return [
         say("training.geometry" if run.rule.name == "radius" else "training.lifted-geometry", **numbers),
         Display([formula(line, n=run.mistakes, formula=BOUNDS[run.rule.name].expression, bound=bound)]),
-        Paragraph([extent, say("training.audit-exact" if run.products.exact else "training.audit-floats")]),
+        Paragraph([extent, say("training.audit-exact" if guarantee.exact else "training.audit-floats")]),
     ]
 
 

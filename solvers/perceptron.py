@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symsvm.derivations.kernels.validity import guarantee
 from symsvm.derivations.numeric.program import Array
 from symsvm.derivations.progress import report
 from symsvm.solvers.perceptron_loop import Products, passes, products_of
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 #: A run remembers this many of its mistakes, the first ones.
 MOST_REMEMBERED = 100_000
 _TALLY = 20_000
+_SECONDS_BETWEEN_REPORTS = 0.5
 
 Number = Fraction | float
 
@@ -60,6 +61,8 @@ class Run:
     passes: int
     converged: bool
     history: tuple[int, ...]
+    #: Pairs of a pass and the mistakes made by its end, ever further apart, for a run too long to remember.
+    milestones: tuple[tuple[int, int], ...] = ()
     cycle: Cycle | None = None
 
     @property
@@ -107,7 +110,17 @@ class Run:
             inner = (
                 self.kernel.times(*(part.astype(dtype) for part in parts)) if used.any() else 0 * points[:, 0]
             )
-        return np.asarray(inner + np.array(self.b, dtype), dtype)
+        return np.asarray(self._settled(inner + np.array(self.b, dtype)), dtype)
+
+    def _settled(self, sums: Any) -> Any:
+        if self.products.exact:
+            return sums
+        threshold, tie = float(self.rule.threshold), float(self.rule.rate) * self._tie
+        return np.where(abs(sums - threshold) <= tie, threshold, sums)[()]
+
+    @cached_property
+    def _tie(self) -> float:
+        return self.products.tie(self.rule)
 
     def trace(self, limit: int | None = None) -> Iterator[Sample]:
         """The first samples, replayed from the history."""
@@ -117,7 +130,7 @@ class Run:
         b = self._offset_step * 0
         for position in islice(range(self.remembered), limit):
             row = position % rows
-            total = rate * self.products.unscaled(state.inner(row)) + b
+            total = self._settled(rate * self.products.unscaled(state.inner(row)) + b)
             error = int(self.signs[row]) if position in mistaken else 0
             if error:
                 state.update(row)
@@ -180,11 +193,11 @@ def train(
     points, signs = as_fractions(points), np.asarray(labels, np.int64)
     kernel = None if kernel is None or kernel.is_linear else kernel
     products, rows = products or products_of(points, kernel), len(signs)
-    is_positive = kernel is None or guarantee(kernel) == "positive"
-    loop = passes(products, signs, rule, max_passes * rows if is_positive else None)
+    loop = passes(products, signs, rule, max_passes * rows)
     counts = np.zeros(rows, np.int64)
     history: list[int] = []
     waiting: list[int] = []
+    milestones, due = [(0, 0)], monotonic() + _SECONDS_BETWEEN_REPORTS
     watcher = _Watcher(products, signs) if watch and products.exact else None
     done, cycle, mistaken = 0, None, [0]
     while mistaken and cycle is None and done < max_passes:
@@ -193,9 +206,11 @@ def train(
             history += [done * rows + row for row in mistaken[: MOST_REMEMBERED - len(history)]]
         done += 1
         waiting += mistaken
-        if len(waiting) > _TALLY or rows > _TALLY:
+        if len(waiting) > _TALLY or monotonic() > due:
+            due = monotonic() + _SECONDS_BETWEEN_REPORTS
             counts += np.bincount(np.array(waiting, np.int64), minlength=rows)
             waiting.clear()
+            milestones += [(done, int(counts.sum()))] if done > 1.05 * milestones[-1][0] else []
             report(
                 f"pass {done:,}: {counts.sum():,} mistakes, {len(mistaken):,} in this pass",
                 done=done,
@@ -203,4 +218,16 @@ def train(
             )
         cycle = watcher.after(mistaken) if watcher and mistaken else None
     counts += np.bincount(np.array(waiting, np.int64), minlength=rows)
-    return Run(points, signs, rule, kernel, products, counts, done, not mistaken, tuple(history), cycle)
+    return Run(
+        points,
+        signs,
+        rule,
+        kernel,
+        products,
+        counts,
+        done,
+        not mistaken,
+        tuple(history),
+        tuple(milestones),
+        cycle,
+    )

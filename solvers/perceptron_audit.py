@@ -37,10 +37,10 @@ class Audit:
 
 
 def audit(run: Run, guarantee: Guarantee) -> Audit:
-    """After k updates: ⟨w, v⟩ ≥ k, ‖w‖² ≤ k·growth and ⟨w, v⟩² ≤ ‖w‖²‖v‖². Exact if the run was."""
+    """After k updates: ⟨w, v⟩ ≥ k, ‖w‖² ≤ k·growth and ⟨w, v⟩² ≤ ‖w‖²‖v‖². Exact if the margin is."""
     rule, radius = run.rule, run.products.squared_radius
     growth = radius + rule.lift(radius) + 2 * abs(rule.threshold) / rule.rate
-    allowance = 1 if run.products.exact else _FLOAT_ALLOWANCE
+    allowance = 1 if guarantee.exact else _FLOAT_ALLOWANCE
     states = list(_states(run, guarantee))
     failures = (
         updates
@@ -59,7 +59,7 @@ def _states(run: Run, guarantee: Guarantee) -> Iterator[tuple[int, Any, Any]]:
     products, signs = run.products, run.signs.tolist()
     lift = run.rule.lift(products.diagonal.max(), products.scale)
     margins, scale = (
-        to_integers(guarantee.functional_margins) if products.exact else (guarantee.functional_margins, 1)
+        to_integers(guarantee.functional_margins) if guarantee.exact else (guarantee.functional_margins, 1)
     )
     replay, alignment, square, updates = Replay(products, run.signs), 0, 0, 0
 
@@ -70,7 +70,7 @@ def _states(run: Run, guarantee: Guarantee) -> Iterator[tuple[int, Any, Any]]:
         alignment, updates = alignment + times * margins[row], updates + times
 
     def state() -> tuple[int, Any, Any]:
-        along = Fraction(alignment, scale) if products.exact else alignment
+        along = Fraction(alignment, scale) if guarantee.exact else alignment
         return updates, along, products.unscaled(square + lift * replay.total**2)
 
     remaining = run.counts.tolist()

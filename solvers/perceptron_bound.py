@@ -30,6 +30,8 @@ BOUNDS: dict[RuleName, Formula] = {
     "radius": novikoff.radius_bound,
 }
 MOST_SOLVED_AT_ONCE = 100
+#: Beyond this many rows, a kernel's margin is certified in floats: its fractions can have any length.
+MOST_EXACT_UNDER_A_KERNEL = 50
 _RADIUS, _MARGIN = Dummy(positive=True), Dummy(positive=True)
 
 _THROUGH_ORIGIN = """\
@@ -56,6 +58,10 @@ class Guarantee:
     #: Under the linear kernel, that separator, with its offset first.
     separator: tuple[Number, ...] | None
 
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.bound, Fraction)
+
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
@@ -76,7 +82,8 @@ def examine(
     points: Array, signs: Array, rule: Rule, kernel: Kernel | None, products: Products
 ) -> Guarantee | Overlap | None:
     """The bound, or the proof that there is none, or None if the solver certifies neither."""
-    points = points if products.exact else points.astype(float)
+    exact = products.exact and (kernel is None or len(signs) <= MOST_EXACT_UNDER_A_KERNEL)
+    points = points if exact else points.astype(float)
     radius = products.squared_radius
     if rule.name != "radius":
         lifted = _widest(_origin_model(), *_lifted(points, kernel), signs)
@@ -86,7 +93,7 @@ def examine(
     witness = widest.solution.witness
     if witness is None or witness.weights is None:
         return _guarantee(widest, rule, radius) if rule.name == "radius" else None
-    weights = np.full(len(signs), Fraction(0) if products.exact else 0.0)
+    weights = np.full(len(signs), Fraction(0) if exact else 0.0)
     weights[widest.rows] = _numbers(witness.weights)
     return Overlap(weights, None if witness.point is None else tuple(_numbers(witness.point)))
 

@@ -1,4 +1,4 @@
-"""The perceptron's inner loop, in integers wherever the kernel's values are rational."""
+"""The perceptron's inner loop, in integers for the linear kernel, and in rationals for any rational one."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symsvm.derivations.errors import InputError
 from symsvm.derivations.numeric.program import Array
 from symsvm.solvers.perceptron_rules import Rule
 
@@ -21,15 +20,14 @@ if TYPE_CHECKING:
 #: Beyond this many rows, a linear perceptron keeps its weights rather than every row's sum.
 MOST_SUMS = 1500
 MOST_LONG_SUMS = 50
-#: Exact kernel values are held as one matrix.
-MOST_EXACT_KERNEL_ROWS = 1500
-_CACHED_ENTRIES = 1 << 23
+_CACHED_ENTRIES = 1 << 22
 _BLOCK = 128
+_TIE = 1e-12
 
 
 @dataclass(frozen=True)
 class Products:
-    """The inner products of the rows, each multiplied by `scale`: Python integers, or floats if not exact.
+    """The inner products of the rows, each multiplied by `scale`: rationals, or floats if not exact.
 
     The linear kernel also has `points`, whole numbers with exactly these products.
     """
@@ -44,11 +42,19 @@ class Products:
         return bool(self.diagonal.dtype == object)
 
     def unscaled(self, value: Any) -> Fraction | float:
-        return Fraction(value) / self.scale if self.exact else float(value)
+        return (
+            Fraction(int(value.numerator), int(value.denominator) * self.scale)
+            if self.exact
+            else float(value)
+        )
 
     @property
     def squared_radius(self) -> Fraction | float:
         return self.unscaled(self.diagonal.max())
+
+    def tie(self, rule: Rule) -> float:
+        """In floats, a sum this close to the threshold is on it, so that rounding breaks no tie."""
+        return _TIE * float(abs(self.diagonal).max() + rule.lift(self.squared_radius))
 
 
 def products_of(points: Array, kernel: Kernel | None) -> Products:
@@ -56,16 +62,20 @@ def products_of(points: Array, kernel: Kernel | None) -> Products:
     if kernel is None:
         whole, scale = to_integers(points)
         return Products(lambda i: whole @ whole[i], (whole * whole).sum(axis=1), scale * scale, whole)
-    if not kernel.is_rational:
-        floats = points.astype(float)
-        return Products(lambda i: kernel.block(floats, floats[i : i + 1])[:, 0], kernel.diagonal(floats), 1)
-    if len(points) > MOST_EXACT_KERNEL_ROWS:
-        raise InputError(
-            f"the exact kernel perceptron takes at most {MOST_EXACT_KERNEL_ROWS:,} rows, and this data has "
-            f"{len(points):,}. Use fewer rows, or the linear or rbf kernel."
-        )
-    gram, scale = to_integers(kernel.block(points, points))
-    return Products(gram.__getitem__, gram.diagonal(), scale)
+    typed = np.frompyfunc(_fast, 1, 1)(points) if kernel.is_rational else points.astype(float)
+    row = _cached(lambda i: kernel.block(typed, typed[i : i + 1])[:, 0], typed)
+    return Products(row, kernel.diagonal(typed), 1)
+
+
+def _fast(number: Fraction) -> Any:
+    from flint import fmpq
+
+    return fmpq(number.numerator, number.denominator)
+
+
+def _cached(row: Callable[[int], Array], like: Array) -> Callable[[int], Array]:
+    """Remember as many rows as fit a fixed amount of memory."""
+    return lru_cache(max(1, _CACHED_ENTRIES // len(like) // (8 if like.dtype == object else 1)))(row)
 
 
 def to_integers(numbers: Array) -> tuple[Array, int]:
@@ -76,43 +86,56 @@ def to_integers(numbers: Array) -> tuple[Array, int]:
     return np.array(whole, dtype=object).reshape(numbers.shape), scale
 
 
-def passes(products: Products, signs: Array, rule: Rule, updates: int | None) -> Iterator[list[int]]:
-    """The rows mistaken in each pass, without end.
+def passes(products: Products, signs: Array, rule: Rule, updates: int) -> Iterator[list[int]]:
+    """The rows mistaken in each pass, without end. `updates` is a limit on their number.
 
-    `updates` is a limit on their number, under a positive kernel. With it, the sums may fit machine words.
+    Sums are in units of rate/scale, and a row is mistaken when y·sum is at most what it `needs`.
     """
     lift = rule.lift(products.diagonal.max(), products.scale)
-    level: Any = rule.threshold / rule.rate * products.scale
-    # A row is mistaken when y·sum ≤ its entry here. Sums are in units of rate/scale.
-    if products.exact:
-        upper, lower = floor(level), -floor(level) - rule.forgives_ties
-        reach = products.diagonal.max() + lift + 2 * abs(upper) + 2
-        # Novikoff's second inequality and Cauchy–Schwarz keep every sum below reach·√updates.
-        dtype: Any = np.int64 if updates and reach * (isqrt(updates) + 2) < 2**62 else object
-    else:
-        upper, dtype = float(level), float
-        lower = np.nextafter(-upper, -np.inf) if rule.forgives_ties else -upper
-    needs = np.array([upper if sign > 0 else lower for sign in signs], dtype)
-    signs = np.array(signs.tolist(), dtype)
-    if products.points is not None and len(signs) > (MOST_LONG_SUMS if dtype is object else MOST_SUMS):
-        return _by_weights(products.points.astype(dtype), signs, lift, needs)
+    level = rule.threshold / rule.rate * products.scale
     if products.points is not None:
-        points = products.points.astype(dtype)
-        return _by_sums(lambda i: points @ points[i], signs, lift, needs)
-    return _by_sums(lambda i: products.row(i).astype(dtype), signs, lift, needs)
+        return _whole_passes(
+            products, products.points, signs, lift, floor(level), rule.forgives_ties, updates
+        )
+    forgiven = (signs < 0) & rule.forgives_ties
+    if products.exact:
+        signs = signs.astype(object)
+        return _by_sums(products.row, signs, lift, signs * _fast(level), forgiven)
+    needs = signs * float(level) + np.where(forgiven, -1, 1) * products.tie(rule)
+    return _by_sums(products.row, signs.astype(float), lift, needs)
 
 
-def _by_sums(row: Callable[[int], Array], signs: Array, lift: Any, needs: Array) -> Iterator[list[int]]:
-    """Keep y·sum for every row, so that a mistake costs one addition and one comparison of vectors."""
+def _whole_passes(
+    products: Products, points: Array, signs: Array, lift: int, level: int, forgives: bool, updates: int
+) -> Iterator[list[int]]:
+    # Novikoff's second inequality and Cauchy–Schwarz keep every sum below reach·√updates.
+    reach = products.diagonal.max() + lift + 2 * abs(level) + 2
+    dtype: Any = np.int64 if reach * (isqrt(updates) + 2) < 2**62 else object
+    needs = np.array([level if sign > 0 else -level - forgives for sign in signs], dtype)
+    points, signs = points.astype(dtype), signs.astype(dtype)
+    if len(signs) > (MOST_LONG_SUMS if dtype is object else MOST_SUMS):
+        return _by_weights(points, signs, lift, needs)
+    return _by_sums(lambda i: points @ points[i], signs, lift, needs)
 
-    @lru_cache(maxsize=max(1, _CACHED_ENTRIES // len(signs) // (8 if signs.dtype == object else 1)))
-    def change(i: int) -> Array:
-        return np.asarray((row(i) + lift) * signs * signs[i])
+
+def _by_sums(
+    row: Callable[[int], Array], signs: Array, lift: Any, needs: Array, forgiven: Array | None = None
+) -> Iterator[list[int]]:
+    """Keep y·sum for every row, so that a mistake costs one addition and one comparison of vectors.
+
+    A `forgiven` row is right on a tie.
+    """
+    change = _cached(lambda i: (row(i) + lift) * signs * signs[i], signs)
+
+    def forgiving(margins: Array, needs: Array, mistaken: Array) -> None:
+        np.less_equal(margins, needs, mistaken)
+        np.less(margins, needs, mistaken, where=forgiven)
 
     margins = np.zeros_like(needs)
-    marks = bytearray((margins <= needs).tobytes())
-    mistaken, find = np.frombuffer(marks, bool), marks.find
-    add, compare = np.add, np.less_equal
+    marks = bytearray(len(signs))
+    mistaken, find, add = np.frombuffer(marks, bool), marks.find, np.add
+    compare: Callable[..., Any] = np.less_equal if forgiven is None else forgiving
+    compare(margins, needs, mistaken)
     while True:
         rows = []
         i = find(1)

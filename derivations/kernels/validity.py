@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from sympy import Expr, S
+from sympy import Expr, S, Symbol, sign
 
+from symsvm.derivations.algebra.written import substitute, walk
 from symsvm.derivations.errors import CheckFailed, InputError
 from symsvm.derivations.kernels.validity_proofs import Fact, proof_steps
 from symsvm.derivations.kernels.validity_rules import find_proof
@@ -51,11 +52,23 @@ class Validity:
 
 def guarantee(kernel: Kernel | Expr) -> Literal["positive", "conditional"] | None:
     """What the closure rules prove. "conditional" is cᵀKc ≥ 0 whenever Σ cᵢ = 0."""
-    expression = expression_of(kernel)
+    expression = kernel if isinstance(kernel, Expr) else _by_signs(kernel)
     proof = None if expression is None else _proof(expression)
     if proof is None:
         return None
     return "positive" if proof.kind == "positive" else "conditional"
+
+
+def _by_signs(kernel: Kernel) -> Expr | None:
+    """The kernel with only the signs of its parameters, so that one proof serves a whole grid search."""
+    if kernel.formula is None:
+        return None
+    exponents = {part.exp for part in walk(kernel.formula) if part.is_Pow}
+    values = (
+        (symbol, value if symbol in exponents else int(sign(value)) * Symbol(symbol.name, positive=True))
+        for symbol, value in kernel.parameters.items()
+    )
+    return substitute(kernel.formula, dict(values))
 
 
 def require_symmetric(kernel: Kernel | Expr) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sympy import Expr, Symbol
+from sympy import Expr
 
 from symsvm.derivations.kernels.validity_scalars import Named, scalar_form, vector_form
 from symsvm.derivations.statements import Relation, Step
@@ -15,7 +15,7 @@ from symsvm.derivations.statements import Relation, Step
 Kind = Literal["positive", "negative"]
 
 #: The rules that rest on an integral representation, which algebra cannot close.
-CITED = frozenset({"schoenberg", "inverse_power", "fractional_power", "logarithm", "matern"})
+CITED = frozenset({"schoenberg", "inverse_power", "fractional_power", "logarithm", "matern", "secant"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,23 +38,28 @@ def axiom(kind: Kind, rule: str, value: Expr) -> Fact:
 
 def proof_steps(fact: Fact, expression: Expr) -> tuple[Step, ...]:
     """One step a fact, premises first. The last one reaches `expression` as its author wrote it."""
-    names: dict[tuple[Kind, Expr], Symbol] = {}
+    meanings: dict[tuple[Kind, Expr], Relation] = {}
     steps = []
     for each in _premises_first(fact):
-        if (each.kind, each.value) in names:
+        if (each.kind, each.value) in meanings:
             continue
-        number = 1 + sum(kind == each.kind for kind, _ in names)
+        number = 1 + sum(kind == each.kind for kind, _ in meanings)
         name = Named(f"{'k' if each.kind == 'positive' else 'psi'}_{number}", real=True)
-        recipe = each.recipe(*(names[premise.kind, premise.value] for premise in each.premises))
-        sides = tuple(dict.fromkeys((name, vector_form(recipe), vector_form(each.value))))
-        names[each.kind, each.value] = name
-        check: Literal["cited", "proved"] = "cited" if each.rule in CITED else "proved"
-        steps.append(Step(Relation(sides, tuple("=" for _ in sides[1:])), f"validity.{each.rule}", check))
-    name = names[fact.kind, fact.value]
+        parts = [meanings[premise.kind, premise.value] for premise in each.premises]
+        recipe, value = vector_form(each.recipe(*(part.lhs for part in parts))), vector_form(each.value)
+        meanings[each.kind, each.value] = Relation.of(name, "=", value)
+        line = Relation((name, recipe, value), ("=", "=")) if parts else Relation.of(name, "=", value)
+        uses = tuple(dict.fromkeys((*parts, Relation.of(name, "=", recipe))))
+        steps.append(
+            Step(line, f"validity.{each.rule}", "cited" if each.rule in CITED else "proved", uses=uses)
+        )
+    last = meanings[fact.kind, fact.value]
     if fact.kind == "negative":
-        steps.append(Step(Relation.of(expression, "=", -name), "validity.conditional", "proved"))
+        steps.append(
+            Step(Relation.of(expression, "=", -last.lhs), "validity.conditional", "proved", uses=(last,))
+        )
     elif fact.value != scalar_form(expression) or _is_respelled(expression):
-        steps.append(Step(Relation.of(expression, "=", name), "validity.same", "proved"))
+        steps.append(Step(Relation.of(expression, "=", last.lhs), "validity.same", "proved", uses=(last,)))
     return tuple(steps)
 
 

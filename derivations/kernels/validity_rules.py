@@ -6,8 +6,9 @@ Every statement holds on the points where the function is defined.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from sympy import Abs, Add, Expr, Mul, S, apart, cancel, exp, factor, log, powsimp
+from sympy import Abs, Add, Expr, Mul, S, apart, asin, cancel, exp, factor, log, powsimp
 
 from symsvm.derivations.kernels.validity_proofs import Fact, Kind, axiom
 from symsvm.derivations.kernels.validity_scalars import (
@@ -15,6 +16,7 @@ from symsvm.derivations.kernels.validity_scalars import (
     INNER,
     LEFT,
     RIGHT,
+    algebraically,
     at_origin,
     diagonal,
     is_constant,
@@ -25,12 +27,15 @@ from symsvm.derivations.kernels.validity_scalars import (
 )
 from symsvm.derivations.kernels.validity_series import (
     exponential_series,
+    is_hyperbolic_cosine,
     is_matern_mixture,
     separate,
     weighted_squares,
 )
 
 MOST_GOALS = 1500
+#: How many goals may be multiplied out, factored and regrouped, which is the slow part of a search.
+MOST_REARRANGED = 60
 _LONGEST_FACTORING = 150
 
 Attempts = Iterator[Fact | None]
@@ -44,6 +49,7 @@ def find_proof(form: Expr) -> Fact | None:
 class _Search:
     def __init__(self) -> None:
         self.goals: dict[tuple[Kind, Expr], Fact | None] = {}
+        self.rearranged = 0
 
     def positive(self, form: Expr) -> Fact | None:
         return self._settle("positive", form, self._positive_attempts)
@@ -58,6 +64,12 @@ class _Search:
             self.goals[kind, form] = next(filter(None, attempts(form)), None)
         return self.goals.get((kind, form))
 
+    def _may_rearrange(self, form: Expr) -> bool:
+        if not (form.is_Add or form.is_Mul or form.is_Pow) or not is_small(form):
+            return False
+        self.rearranged += 1
+        return self.rearranged <= MOST_REARRANGED
+
     def _positive_attempts(self, form: Expr) -> Attempts:
         if is_constant(form):
             yield axiom("positive", "constant", form) if form.is_nonnegative else None
@@ -68,20 +80,24 @@ class _Search:
             yield from self._exponential(form.args[0])
         elif isinstance(form, log):
             yield self._logarithmic_series(1 / form.args[0])
+        elif isinstance(form, asin):
+            # Its Taylor coefficients are not negative, and the series converges wherever it is defined.
+            fact = self.positive(form.args[0])
+            yield fact and Fact("positive", "series", asin, (fact,))
         elif form.is_Pow:
             yield from self._power(form.base, form.exp)
         elif form.is_Mul:
             yield self._product(form)
         elif form.is_Add:
             yield _sum("positive", map(self.positive, form.as_ordered_terms()))
-        if (form.is_Add or form.is_Mul or form.is_Pow) and is_small(form) and not diagonal(form).is_negative:
+        if not diagonal(form).is_negative and self._may_rearrange(form):
             yield from self._taken_together(form)
 
     def _product(self, form: Expr) -> Fact | None:
         constant, left, right, joint = separate(form)
         if left != 1 or right != 1:
             ratio = mirrored(right) / left
-            constant *= ratio if is_constant(ratio) or not is_small(ratio) else cancel(ratio)
+            constant *= ratio if is_constant(ratio) or not is_small(ratio) else algebraically(cancel, ratio)
         factors = []
         for part in _factors(joint):
             fact = self.positive(part)
@@ -112,6 +128,7 @@ class _Search:
             fact = self.positive(base) or (self.positive(-base) if exponent.is_even else None)
             yield fact and Fact("positive", "power", lambda k: k**exponent, (fact,))
         elif exponent.is_negative:
+            yield axiom("positive", "secant", base**exponent) if is_hyperbolic_cosine(base) else None
             for candidate in (base, -base) if exponent.is_even else (base,):
                 fact = self.negative(candidate) if diagonal(candidate).is_positive else None
                 yield fact and Fact("positive", "inverse_power", lambda psi: psi**exponent, (fact,))
@@ -197,7 +214,7 @@ class _Search:
         yield fact and Fact("negative", "opposite", lambda k: -k, (fact,))
         if split := _split_off_singles(form):
             yield self._beside_singles(*split)
-        if (form.is_Add or form.is_Mul or form.is_Pow) and is_small(form):
+        if self._may_rearrange(form):
             yield self.negative(multiplied_out(form))
             yield from map(self.negative, _respellings(form))
 
@@ -275,6 +292,6 @@ def _split_off_singles(form: Expr) -> tuple[Expr, Expr] | None:
 def _respellings(form: Expr) -> Iterator[Expr]:
     yield powsimp(form, combine="exp")
     if form.count_ops() <= _LONGEST_FACTORING:
-        yield factor(form, deep=True)
+        yield algebraically(partial(factor, deep=True), form)
         if form.free_symbols == {DISTANCE} and form.is_rational_function() and not form.is_polynomial():
-            yield apart(form)
+            yield algebraically(partial(apart, x=DISTANCE), form)

@@ -1,9 +1,28 @@
 """A kernel formula as an ordinary function of four numbers: ⟨x, z⟩, ‖x‖, ‖z‖ and ‖x − z‖."""
 
+from collections.abc import Callable
 from functools import lru_cache, reduce
 from math import comb, prod
 
-from sympy import Abs, Dummy, Expr, Max, Min, Pow, Rational, S, Symbol, cosh, exp, expand, sinh
+from sympy import (
+    Abs,
+    Dummy,
+    Expr,
+    Function,
+    Max,
+    Min,
+    Pow,
+    Rational,
+    S,
+    Symbol,
+    acos,
+    asin,
+    cosh,
+    exp,
+    expand,
+    ordered,
+    sinh,
+)
 
 from symsvm.derivations.algebra.nodes import Dot, Norm
 from symsvm.derivations.algebra.written import minus, plus, power, times
@@ -40,6 +59,8 @@ def _from_primitives(form: Expr) -> Expr:
     if isinstance(form, Max | Min):
         sign = 1 if isinstance(form, Max) else -1
         return reduce(lambda a, b: (a + b + sign * Abs(a - b)) / 2, parts)
+    if isinstance(form, acos):
+        return S.Pi / 2 - asin(*parts)
     if isinstance(form, sinh | cosh):
         return (exp(*parts) + (1 if isinstance(form, cosh) else -1) * exp(-parts[0])) / 2
     return _by_distance(form.func(*parts))
@@ -104,6 +125,13 @@ def without_distance(form: Expr) -> Expr:
 def multiplied_out(form: Expr) -> Expr:
     """Products and whole powers expanded. Exponentials and logarithms stay whole."""
     return expand(form, power_exp=False, power_base=False, log=False)
+
+
+def algebraically(change: Callable[[Expr], Expr], form: Expr) -> Expr:
+    """A polynomial algorithm with every function hidden, since SymPy reads exp(1000·u) as of degree 1000."""
+    opaque = [part for part in form.atoms(Function, Pow) if not (part.is_Pow and part.exp.is_Rational)]
+    names = {part: Dummy() for part in ordered(opaque)}
+    return change(form.xreplace(names)).xreplace({name: part for part, name in names.items()})
 
 
 def is_small(form: Expr) -> bool:

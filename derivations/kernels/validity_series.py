@@ -12,6 +12,7 @@ from symsvm.derivations.kernels.validity_scalars import (
     LEFT,
     RIGHT,
     VARIABLES,
+    algebraically,
     is_constant,
     mirrored,
     multiplied_out,
@@ -63,7 +64,7 @@ def exponential_series(form: Expr) -> tuple[Expr, Expr, Dummy] | None:
     for term in Add.make_args(form):
         weight, varying = term.as_independent(*VARIABLES, as_Add=False)
         if isinstance(varying, exp):
-            rates[cancel(varying.args[0] / inner)] += weight
+            rates[algebraically(cancel, varying.args[0] / inner)] += weight
         else:
             rest += term.xreplace({inner: variable})
     if not (all(rate.is_Rational for rate in rates) and is_constant(rest) and rest.is_polynomial(variable)):
@@ -90,6 +91,13 @@ def _has_no_negative_coefficient(rates: dict[Expr, Expr], polynomial: list[Expr]
         if settled == 2:
             return True
     return False
+
+
+def is_hyperbolic_cosine(form: Expr) -> bool:
+    """Whether form = a·cosh(c‖x − z‖) with a > 0, which is an infinite product of factors 1 + cₙ‖x − z‖²."""
+    weight, growth = form.args[0].as_independent(*VARIABLES, as_Add=False) if form.is_Add else (S.Zero, form)
+    is_radial = isinstance(growth, exp) and is_constant(growth.args[0] / DISTANCE)
+    return bool(is_radial and weight.is_positive and form == weight * growth + weight / growth)
 
 
 def is_matern_mixture(form: Expr) -> bool:

@@ -10,7 +10,7 @@ from operator import mul
 from typing import Any
 
 from flint import arb, ctx, fmpq
-from sympy import Abs, Add, Expr, Rational, cos, exp, log, sin, sqrt, tanh
+from sympy import Abs, Add, Expr, Rational, asin, atan, cos, exp, log, sin, sqrt, tanh
 
 from symsvm.derivations.kernels.validity_scalars import DISTANCE, INNER, LEFT, RIGHT
 
@@ -23,8 +23,10 @@ Ball = Any
 
 _FUNCTIONS: dict[Any, Callable[[Ball], Ball]] = {
     Abs: abs,
-    **{function: getattr(arb, function.__name__) for function in (exp, log, tanh, sin, cos)},
+    **{function: getattr(arb, function.__name__) for function in (exp, log, tanh, sin, cos, asin, atan)},
 }
+# A witness is also written out exactly, which a larger power would make too long.
+_LARGEST_EXPONENT = 100_000
 _SCALES = (1, 1 / 2, 2, 3 / 4, *(2.0**power for power in (-2, 2, -4, 4, -7, 7, -12, 12, -24, 24)))
 _LINE = (0, 1, 2, -1, -2, *(sign * n for n in range(3, 13) for sign in (1, -1)))
 
@@ -96,6 +98,8 @@ def _ball(form: Expr, inner: float, squares: dict[Expr, float]) -> Ball:
         return sum(parts)
     if form.is_Mul:
         return prod(parts)
+    if form.is_Pow and abs(parts[1]) > _LARGEST_EXPONENT:
+        return arb.nan()
     if form.is_Pow:
         return arb(0) if parts[0].is_zero() and parts[1] > 0 else parts[0] ** parts[1]
     return _FUNCTIONS[form.func](*parts) if form.func in _FUNCTIONS else arb.nan()

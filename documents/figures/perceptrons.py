@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 MOST_LINES = 40
 _SAMPLES_SEARCHED = 5000
+_MANY = 1000
 
 
 def study_figure(study: Study, names: Names) -> Figure:
@@ -89,21 +90,19 @@ def _draw_sums(axes: Axes, study: Study, names: Names, label: Labeller) -> None:
 
 def draw_mistakes(axes: Axes, study: Study, label: Labeller) -> None:
     run = study.run
-    passes = (np.array(run.history) + 1) / len(run.signs)
-    counts = np.arange(1, len(passes) + 1)
-    name = label(say("training.mistakes-so-far"))
-    if len(passes) == run.mistakes:
-        axes.step([*passes, run.passes], [*counts, run.mistakes], where="post", color=ACCENT, label=name)
-    else:
-        axes.plot(passes, counts, color=ACCENT, label=name)
-        axes.scatter(
-            [run.passes], [run.mistakes], color=ACCENT, s=14, label=label(say("training.at-the-end"))
-        )
+    steps = [((position + 1) / len(run.signs), count) for count, position in enumerate(run.history, 1)]
+    later = [milestone for milestone in run.milestones if milestone[1] > len(steps)]
+    passes, counts = np.array([*(steps or [(0, 0)]), *later, (run.passes, run.mistakes)], float).T
+    style = "steps-post" if run.mistakes < _MANY else "default"
+    axes.plot(passes, counts, drawstyle=style, color=ACCENT, label=label(say("training.mistakes-so-far")))
     if study.guarantee and study.guarantee.bound < 1e100:
         name = label(say("training.the-bound"))
         axes.axhline(float(study.guarantee.bound), color=INK, linestyle=LINES[1], linewidth=0.9, label=name)
         axes.set_yscale("log")
-    axes.set_xlim(left=0)
+    if run.passes < _MANY:
+        axes.set_xlim(left=0)
+    else:
+        axes.set(xscale="log", yscale="log")
     axes.set(xlabel=label(say("training.pass")), ylabel=label(say("training.mistakes-axis")))
 
 

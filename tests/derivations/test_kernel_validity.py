@@ -9,6 +9,7 @@ import pytest
 from sympy import Symbol
 
 from symsvm.derivations.algebra.nodes import Dot
+from symsvm.derivations.checking.claims import prove
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.kernels.catalogue import X, Z, parse_kernel, read_kernel
 from symsvm.derivations.kernels.validity import guarantee, judge_kernel, require_symmetric
@@ -24,7 +25,9 @@ def value(short, x, z):
     """The formula as Python reads it, in mpmath, with none of the package's code."""
     x, z = (mpmath.matrix([mpmath.mpf(float(c)) for c in point]) for point in (x, z))
     names = {"t": mpmath.fdot(x, z), "d": mpmath.norm(x - z), "a": mpmath.norm(x), "b": mpmath.norm(z)}
-    functions = {name: getattr(mpmath, name) for name in ("exp", "log", "sqrt", "tanh")}
+    functions = {
+        name: getattr(mpmath, name) for name in ("exp", "log", "sqrt", "tanh", "sin", "cos", "atan", "acos")
+    }
     return eval(short.replace("^", "**"), functions | names)
 
 
@@ -38,16 +41,17 @@ ALGEBRAIC = """0; 3; t; (1 + t)^3; 1 + 2*t + t^2; (t - 1)^2 + 2*t; (t + 1)^2 - 1
 exp(t); 2^t
 exp(t - 1); exp(t) - 1 - t; exp(t) - exp(-t); exp(-d^2); exp(-(a^2 - 2*t + b^2)); exp(-a^2)*exp(2*t)*exp(-b^2)
 exp(-d^2)*exp(-t); exp(-d^2)*(1 + t)^2 + 3*t; t/(a*b); (1 + t)/sqrt(1 + a^2 + b^2 + a^2*b^2); (a - 1)*(b - 1)
-a^2 + b^2 - d^2; exp(-(a - b)^2); tanh(a)*tanh(b); -log(1 - exp(-d^2)/2); dot(x/a, z/b)"""
+a^2 + b^2 - d^2; exp(-(a - b)^2); tanh(a)*tanh(b); -log(1 - exp(-d^2)/2); dot(x/a, z/b)
+sinh(t); cosh(t); asin(t/sqrt((1 + a^2)*(1 + b^2)))"""
 CLASSICAL = """exp(-d); 1/exp(d); 2^(-d); exp(-sqrt(a^2 - 2*t + b^2)); exp(-d^1.5); 1/(1 + d^2)
 1 - d^2/(d^2 + 1)
 1/(1 + 2*d^2 + d^4); 1/sqrt(1 + d^2); 1/(1 + d); (1 + d)*exp(-d); (1 + sqrt(5)*d + 5/3*d^2)*exp(-sqrt(5)*d)
-(1 + d)*exp(-d)*t; min(a, b); a + b - d; 1/(2 - exp(-d^2)); exp(-abs(a - b))"""
+(1 + d)*exp(-d)*t; min(a, b); a + b - d; 1/(2 - exp(-d^2)); exp(-abs(a - b)); 1/cosh(2*d)"""
 CONDITIONAL = (
     "-d; -d^2; -d^1.5; 1 - d; t - 1; -log(1 + d^2); -sqrt(1 + d^2); exp(-d^2) - 1; t + a + b; -d^2/(1 + d^2)"
 )
 INDEFINITE = """d; d^2; tanh(t); tanh(t/100 + 1); (t - 1)^2; (t - 1)^3; -t; exp(-t); exp(-d^2.1); exp(-d^4)
--d^3; abs(t)
+-d^3; abs(t); cos(d); sin(t); atan(t)
 max(0, 1 - d); 1/(1 + d^4); (1 + 2*d)*exp(-d); (a - 1)*(1 - b); a^2*b^2 - t^2; sqrt(t); exp(t) - 1 - 2*t
 1/(1 - t)
 (t - 1/1000000)^2; exp(-d^2) - t/1000000; (1 + t)^5 - 2*t^5; exp(t) - exp(t/2)*2 + 1 - t^2"""
@@ -86,6 +90,18 @@ def test_a_witness_refutes_even_conditional_positivity(short):
     assert float(validity.witness.value) == pytest.approx(float(form(short, validity.witness)), rel=1e-6)
     assert form(short, validity.witness) < 0
     assert sum(validity.witness.coefficients) == 0
+
+
+@pytest.mark.parametrize(
+    "short", ["(exp(1) - 1/d)^2*t - t", "exp(-1000000*d)*(1 - t) - d", "2^(-d^2) - t/10^20"]
+)
+def test_awkward_constants_neither_crash_nor_stall_the_search(short):
+    assert judge_kernel(kernel(short)).definiteness in ("indefinite", "unknown")
+
+
+def test_each_line_of_a_proof_follows_from_the_definitions_that_it_names():
+    for step in judge_kernel(kernel("exp(-d^2)*(1 + t)^2")).steps:
+        assert prove(step.statement, step.uses).proved
 
 
 def test_the_syllabus_witnesses_are_found():

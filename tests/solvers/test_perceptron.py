@@ -104,3 +104,12 @@ def test_a_long_run_remembers_only_its_beginning_but_counts_everything(monkeypat
     samples, _ = by_the_book([(F(1, 10),), (F(1, 5),)], [-1, 1], Rule("plain"), 1000)
     assert (len(run.history), run.mistakes, run.samples) == (10, 105, len(samples))
     assert [sample.sum for sample in run.trace()] == [s for _, s, _ in samples[: run.remembered]]
+
+
+def test_rounding_breaks_no_tie():
+    # On positive numbers this kernel is x·z/10, but it is evaluated in floats.
+    points, labels, rule = [(1,), (2,), (3,), (7,)], [-1, -1, 1, 1], Rule.named("rate")
+    rounded = train(points, labels, rule, parse_kernel("norm(x)*norm(z)/10"))
+    samples, _ = by_the_book(points, labels, rule, 1000, lambda x, z: F(dot(x, z), 10))
+    assert not rounded.products.exact and any(s == rule.threshold for _, s, _ in samples)
+    assert [sample.sum for sample in rounded.trace()] == pytest.approx([s for _, s, _ in samples])
