@@ -66,19 +66,22 @@ def assess(dual: Dual, recovered: Recovered) -> Assessment:
     bound = zero - program.objective(point, program.gradient(point, recovered.products))
     dual_value = bound if derivation.model.problem.sense == "minimize" else zero - bound
     penalties = {name: penalty_of(dual, recovered, name, lengths) for name in dual.lifts}
+    misses, sizes = _misses(dual, recovered), _surplus_sizes(dual, recovered)
+    weight, largest, noise = lengths.sum(), sizes.max(), roundoff * sizes
+    row_miss, row_size, row_slackness, row_terms = _rows(program, point, prices, lengths, zero)
     terms = abs(program.linear) @ lengths + abs(program.constant)
-    uncancelled = terms or sum([each.uncancelled for each in penalties.values()], zero)
+    exposure = _exposure(program, point, recovered.reduced, noise, weight) if roundoff else zero
+    rounding = sum(
+        [each.error for each in penalties.values()], exposure + roundoff * (terms + abs(primal) + row_terms)
+    )
+
+    # With no linear terms the penalties' own are left, and with no multipliers the constraints'.
+    uncancelled = (
+        terms or sum([each.uncancelled for each in penalties.values()], zero) or _ratio(exposure, roundoff)
+    )
     has_cancelled = max(abs(primal), abs(dual_value)) < _CANCELLED * roundoff * uncancelled
     size = uncancelled if has_cancelled else max(abs(primal), abs(dual_value))
-
-    misses, sizes = _misses(dual, recovered), _surplus_sizes(dual, recovered)
-    weight, largest = lengths.sum(), sizes.max()
     unit = min(largest, size / weight) if weight else largest
-    row_miss, row_size, row_slackness, row_terms = _rows(program, point, prices, lengths, zero)
-    noise, rounding = roundoff * sizes, roundoff * (terms + abs(primal) + row_terms)
-    if roundoff:
-        rounding += _exposure(program, point, recovered.reduced, noise, weight)
-        rounding += sum([each.error for each in penalties.values()], zero)
 
     difference, slackness = abs(primal - dual_value), misses.slackness + row_slackness
     gap, uncertainty = _ratio(difference, size), _ratio(rounding, size)

@@ -135,7 +135,7 @@ class _Claim:
         return self.tolerance * float(self.solution.verdict.assessment.size)
 
     def _is_ours(self, point: Any, unknowns: Mapping[str, Any]) -> bool:
-        """Whether the claim is the certified solution, rounded. In floats, its w may cancel past recovery."""
+        """Whether the claim is the certified solution, rounded. Its w may cancel in floats."""
         pairs = [(point, self.dual.layout.join(self.solution.values))]
         pairs += [(value, self.solution.values[name]) for name, value in unknowns.items()]
         return all(np.max(abs(theirs - ours)) <= 1e-15 * np.max(np.abs(ours)) for theirs, ours in pairs)
@@ -164,8 +164,9 @@ class _Claim:
         if not abs(reached - self._optimum) <= self._allowance:
             yield Violation(
                 "duality gap",
-                f"The multipliers are feasible but not optimal: the dual objective is {reached:.10g}, and the "
-                f"optimum is {self._optimum:.10g}, so there is a duality gap.{self._worst_slackness(point)}",
+                f"The multipliers are feasible but not optimal: the dual objective is {reached:.10g}, "
+                f"and the optimum is {self._optimum:.10g}, so there is a duality gap."
+                + self._worst_slackness(point),
             )
 
     def _worst_slackness(self, point: Any) -> str:

@@ -153,7 +153,9 @@ class _Pivots:
         if self.program.kernels and all(term.gram.features is not None for term in self.program.kernels):
             return np.asarray(self.program.gradient(point) + _ZERO)
         used = np.flatnonzero(point).tolist()
-        return self.program.linear + (product(self._hessian_columns(used), point[used]) if used else _ZERO)
+        return np.asarray(
+            self.program.linear + (product(self._hessian_columns(used), point[used]) if used else _ZERO)
+        )
 
     def _system(self, hessian: Array) -> Array:
         border = self.rows[np.ix_(self.tight, self.free)]

@@ -154,7 +154,9 @@ class Predictor:
             {n: each[rows] for n, each in new.floats.items()},
             {},
         )
-        points = {name: chosen.rational(name) for name in new.floats}
+        points = {
+            name: chosen.rational(name) - RATIONAL.array(self.origins.get(name, 0)) for name in new.floats
+        }
         return np.asarray(self.rule.value(self._at(self._precise, points, len(rows))))
 
     def _at(self, fitted: Frame, points: Mapping[str, Array], count: int) -> Frame:
@@ -188,21 +190,39 @@ def _rounded(value: Any) -> Any:
 def predictor_of(
     instance: Instance, frame: Frame, moves: tuple[Move, ...], is_exact: bool
 ) -> Predictor | None:
-    """The decision function of the solution in `frame`, whose vectors `moves` has centred."""
-    model = instance.derivation.model
+    """The decision function of the solution in `frame`. Only a solution in floats was centred by `moves`."""
+    model, arithmetic = instance.derivation.model, frame.arithmetic
     if model.decision is None:
         return None
-    rule, values = rule_of(model.text), {}
-    for name in rule.names:
-        values[name] = frame.values[name]
-        if hasattr(values[name], "coefficients"):
-            values[name] = Combination.of(values[name], frame.geometries[name].gram)  # type: ignore[attr-defined]
+    rule = rule_of(model.text)
+    values = {name: frame.values[name] for name in rule.names}
+    origins = {given.name: move.origin for move in moves if move.is_vector for given in move.givens}
+    for space, embedding in zip(model.spaces, instance.embeddings, strict=True):
+        gram, names = embedding.gram, [given.name for given in space.givens]
+        if not gram.kernel.is_linear:
+            values |= {
+                v.name: Combination.of(values[v.name], gram) for v in space.unknowns if v.name in values
+            }
+        if not arithmetic.is_float and names and names[0] in origins:
+            # Under a kernel of distances the points can move now, which keeps their digits as floats.
+            if gram.kernel.is_linear:
+                origins = {name: origin for name, origin in origins.items() if name not in names}
+            else:
+                origin = arithmetic.array(origins[names[0]])
+                vectors = [*names, *(vector.name for vector in space.unknowns)]
+                values |= {name: _moved(values[name], origin) for name in vectors if name in values}
     return Predictor(
         model_text=model.text,
         kernels=instance.kernels,
         values=values,
         dimensions={given.name: frame.values[given.name].shape[-1] for given in rule.new},
-        arithmetic=RATIONAL if is_exact else frame.arithmetic,
-        origins={given.name: move.origin for move in moves for given in move.givens if given in rule.new},
+        arithmetic=arithmetic,
+        origins={given.name: origins[given.name] for given in rule.new if given.name in origins},
         is_exact=is_exact,
+    )
+
+
+def _moved(vector: Any, origin: Array) -> Any:
+    return (
+        replace(vector, points=vector.points - origin) if isinstance(vector, Combination) else vector - origin
     )

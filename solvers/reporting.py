@@ -106,7 +106,7 @@ class Reporter:
                 name: self._interval(interval, values[name] - recovered.frame.values[name])
                 for name, interval in verdict.intervals.items()
             },
-            predictor=predictor_of(verdict.dual.instance, frame, moves, self.task.exact),
+            predictor=predictor_of(verdict.dual.instance, frame, self.moves, self.task.exact),
             verdict=verdict,
         )
 

@@ -33,7 +33,7 @@ def evaluate(
     entries, names = _needs(expression)
     for part in entries:
         for index, length in zip(
-            part.indices, np.shape(frame.values.get(symbol_of(part).name)), strict=False
+            part.indices, np.shape(frame.values.get(symbol_of(part).name, 0)), strict=False
         ):
             if isinstance(index, Index) and index.size.is_Symbol:
                 frame.values[index.size.name] = length

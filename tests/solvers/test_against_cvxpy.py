@@ -22,7 +22,11 @@ DATA = {
     "epsilon": 0.2,
     "lambda": 0.3,
 }
-SPECIAL = {"hard-margin": {"y": np.where(X @ [1, 2] > 0.3, 1, -1)}, "one-class": {"x": X + 3}}
+SPECIAL = {
+    "hard-margin": {"y": np.where(X @ [1, 2] > 0.3, 1, -1)},
+    "one-class": {"x": X + 3},
+    "nu-svc": {"y": np.where(X[:, 0] + NOISY / 3 > 0, 1, -1)},
+}
 
 
 def quadratic_features(x):

@@ -89,7 +89,7 @@ def test_extreme_scales_of_a_larger_problem_agree_with_exact_mode(scale, origin,
 
 
 def test_an_irrational_kernel_goes_on_in_more_bits():
-    """So close together, the Gaussian kernel is 1 + 2⟨x, z⟩ but for terms in x or z alone, to one part in 1e16."""
+    """So close together, the Gaussian kernel acts as 2⟨x, z⟩ does, to one part in 1e16."""
     solution = solved("hard-margin", "rbf(gamma=1)", x=[0, 1e-8, 3e-8], y=[-1, -1, 1])
     assert (solution.status, solution.certificate.arithmetic) == ("optimal", "extended")
     assert solution.primal_objective == pytest.approx(1e16 / 4, rel=1e-9)

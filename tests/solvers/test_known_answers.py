@@ -5,9 +5,14 @@ import pytest
 from solved import solved
 from sympy import Rational, sqrt
 
+
+def posed(model, **givens):
+    return {"model": model, **givens}
+
+
 WORKED = {
     "three points (after Manning, Raghavan and Schütze)": (
-        dict(model="hard-margin", x="1 1; 2 0; 2 3", y=[-1, -1, 1]),
+        posed("hard-margin", x="1 1; 2 0; 2 3", y=[-1, -1, 1]),
         {
             "status": "optimal",
             "primal_objective": "2/5",
@@ -19,7 +24,7 @@ WORKED = {
         },
     ),
     "three points (after Li Hang)": (
-        dict(model="hard-margin", x="3 3; 4 3; 1 1", y=[1, 1, -1]),
+        posed("hard-margin", x="3 3; 4 3; 1 1", y=[1, 1, -1]),
         {
             "status": "optimal",
             "primal_objective": "1/4",
@@ -31,8 +36,8 @@ WORKED = {
         },
     ),
     "XOR, quadratic kernel": (
-        dict(
-            model="hard-margin",
+        posed(
+            "hard-margin",
             x="1 1; -1 -1; -1 1; 1 -1",
             y=[1, 1, -1, -1],
             kernel="polynomial(degree=2, coef0=1)",
@@ -47,7 +52,7 @@ WORKED = {
         },
     ),
     "seven points, multipliers not unique (after ISLR)": (
-        dict(model="hard-margin", x="3 4; 2 2; 4 4; 1 4; 2 1; 4 3; 4 1", y=[1, 1, 1, 1, -1, -1, -1]),
+        posed("hard-margin", x="3 4; 2 2; 4 4; 1 4; 2 1; 4 3; 4 1", y=[1, 1, 1, 1, -1, -1, -1]),
         {
             "status": "optimal",
             "primal_objective": "4",
@@ -58,8 +63,8 @@ WORKED = {
         },
     ),
     "five points on a line, quadratic kernel": (
-        dict(
-            model="soft-margin",
+        posed(
+            "soft-margin",
             x="1; 2; 4; 5; 6",
             y=[1, 1, -1, -1, 1],
             C="100",
@@ -75,15 +80,17 @@ WORKED = {
         },
     ),
     "eight decimal points (after Tan, Steinbach and Kumar)": (
-        dict(
-            model="hard-margin",
-            x="0.3858 0.4687; 0.4871 0.611; 0.9218 0.4103; 0.7382 0.8936; 0.1763 0.0579; 0.4057 0.3529; 0.9355 0.8132; 0.2146 0.0099",
+        posed(
+            "hard-margin",
+            x="0.3858 0.4687; 0.4871 0.611; 0.9218 0.4103; 0.7382 0.8936; "
+            "0.1763 0.0579; 0.4057 0.3529; 0.9355 0.8132; 0.2146 0.0099",
             y=[1, -1, -1, -1, 1, 1, -1, 1],
         ),
         {
             "status": "optimal",
             "primal_objective": "100000000/1525549",
-            "decision": "1 -1 -3073099/1525549 -8090590/1525549 9493468/1525549 2971796/1525549 -8945147/1525549 9788529/1525549",
+            "decision": "1 -1 -3073099/1525549 -8090590/1525549 "
+            "9493468/1525549 2971796/1525549 -8945147/1525549 9788529/1525549",
             "margin": "sqrt(3051098)/20000",
             "w": "-10130000/1525549 -14230000/1525549",
             "b": "12103304/1525549",
@@ -93,24 +100,24 @@ WORKED = {
 }
 HARD = {
     "large-scale": (
-        dict(
-            model="hard-margin",
+        posed(
+            "hard-margin",
             x="0 0; 100000 0; 200000 200000; 300000 100000; 0 100000",
             y=[-1, -1, 1, 1, -1],
         ),
         {"status": "optimal", "primal_objective": "1/22500000000", "decision": "-5/3 -1 1 1 -1"},
     ),
     "small-scale": (
-        dict(
-            model="hard-margin",
+        posed(
+            "hard-margin",
             x="0.0000 0.0000; 0.0001 0.0000; 0.0002 0.0002; 0.0003 0.0001; 0.0000 0.0001",
             y=[-1, -1, 1, 1, -1],
         ),
         {"status": "optimal", "primal_objective": "400000000/9", "decision": "-5/3 -1 1 1 -1"},
     ),
     "far-from-origin": (
-        dict(
-            model="soft-margin",
+        posed(
+            "soft-margin",
             x="10000.1 10000.1; 10001.1 10000.1; 10002.1 10002.1; 10003.1 10001.1; 10000.1 10001.1",
             y=[-1, -1, 1, 1, -1],
             C="1000",
@@ -118,44 +125,44 @@ HARD = {
         {"status": "optimal", "primal_objective": "4/9", "decision": "-5/3 -1 1 1 -1"},
     ),
     "unscaled-overlap": (
-        dict(model="soft-margin", x="100000; 200000; 400000; 700000; 800000", y=[-1, 1, -1, 1, 1], C="1"),
+        posed("soft-margin", x="100000; 200000; 400000; 700000; 800000", y=[-1, 1, -1, 1, 1], C="1"),
         {"status": "optimal", "primal_objective": "480000000001/180000000000", "decision": "-1 -2/3 0 1 4/3"},
     ),
-    "not-separable": (dict(model="hard-margin", x="0; 1; 2", y=[1, -1, 1]), {"status": "infeasible"}),
+    "not-separable": (posed("hard-margin", x="0; 1; 2", y=[1, -1, 1]), {"status": "infeasible"}),
     "same-point-both-labels": (
-        dict(model="hard-margin", x="1; 1; 3", y=[1, -1, 1]),
+        posed("hard-margin", x="1; 1; 3", y=[1, -1, 1]),
         {"status": "infeasible"},
     ),
     "offset-not-unique": (
-        dict(model="soft-margin", x="0; 2", y=[-1, 1], C="1/10"),
+        posed("soft-margin", x="0; 2", y=[-1, 1], C="1/10"),
         {"status": "optimal", "primal_objective": "9/50", "interval": "-1 3/5"},
     ),
     "zero-weight-vector": (
-        dict(model="soft-margin", x="1; 1", y=[1, -1], C="1"),
+        posed("soft-margin", x="1; 1", y=[1, -1], C="1"),
         {"status": "optimal", "primal_objective": "2", "interval": "-1 1"},
     ),
     "huge-constant-feature": (
-        dict(model="soft-margin", x="3 70001; 5 70001", y=[-1, 1], C="1", kernel="polynomial(degree=2)"),
+        posed("soft-margin", x="3 70001; 5 70001", y=[-1, 1], C="1", kernel="polynomial(degree=2)"),
         {"status": "optimal", "primal_objective": "1/19600560132", "decision": "-1 1"},
     ),
     "large-offset": (
-        dict(model="soft-margin", x="100; 102", y=[-1, 1], C="1"),
+        posed("soft-margin", x="100; 102", y=[-1, 1], C="1"),
         {"status": "optimal", "primal_objective": "1/2", "decision": "-1 1"},
     ),
     "bounded-support-vectors": (
-        dict(model="soft-margin", x="0; 1; 3; 4; 6; 7; 5", y=[-1, -1, 1, 1, 1, 1, -1], C="1"),
+        posed("soft-margin", x="0; 1; 3; 4; 6; 7; 5", y=[-1, -1, 1, 1, 1, 1, -1], C="1"),
         {"status": "optimal", "primal_objective": "32/9", "decision": "-5/3 -1 1/3 1 7/3 3 5/3"},
     ),
     "zero-sample-weights": (
-        dict(model="weighted", x="9; 8; 0; 1; 3; 4", y=[1, 1, -1, -1, 1, 1], s=[0, 0, 1, 1, 1, 1], C="100"),
+        posed("weighted", x="9; 8; 0; 1; 3; 4", y=[1, 1, -1, -1, 1, 1], s=[0, 0, 1, 1, 1, 1], C="100"),
         {"status": "optimal", "primal_objective": "1/2", "decision": "7 6 -2 -1 1 2"},
     ),
     "sphere-penalty-too-small": (
-        dict(model="svdd", x="0 0; 1 0; 2 2; 3 1; 0 1", C="1/10"),
+        posed("svdd", x="0 0; 1 0; 2 2; 3 1; 0 1", C="1/10"),
         {"status": "unbounded"},
     ),
     "nu-too-large": (
-        dict(model="nu-svc", x="0 0; 1 0; 2 2; 3 1; 0 1", y=[-1, -1, 1, 1, -1], nu="19/20"),
+        posed("nu-svc", x="0 0; 1 0; 2 2; 3 1; 0 1", y=[-1, -1, 1, 1, -1], nu="19/20"),
         {"status": "unbounded"},
     ),
 }

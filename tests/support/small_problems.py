@@ -1,4 +1,4 @@
-"""Seeded problems on tiny grids, full of ties, at every scale, and the checks that their answers must pass."""
+"""Seeded problems on tiny grids, full of ties, at every scale, and the checks on their answers."""
 
 import random
 from dataclasses import dataclass, replace

@@ -57,7 +57,8 @@ def test_sparse_rows_a_column_of_labels_and_one_weight_for_all():
 
 
 def test_vectors_of_one_space_need_one_dimension():
-    model = "index i in 1..m\ngiven vector x[i], vector u\nfind vector w\nminimize norm(w - u)^2\ndot(w, x[i]) >= 1"
+    model = "index i in 1..m\ngiven vector x[i], vector u\nfind vector w\n"
+    model += "minimize norm(w - u)^2\ndot(w, x[i]) >= 1"
     with pytest.raises(InputError, match="one space"):
         solved(model, x=[[1, 2]], u=[1, 2, 3])
 
