@@ -37,6 +37,7 @@ At = Mapping[Expr, Any]
 FUNCTIONS = ("Abs", "sign", "exp", "log", "tanh", "sin", "cos", "sinh", "cosh", "factorial")
 FUNCTIONS_OF_SEVERAL = ("Max", "Min", "Heaviside", "binomial")
 MOST_STEPS = 200_000
+_NAMES = (Symbol, Indexed)
 
 
 class Unsupported(Exception):
@@ -64,8 +65,7 @@ class Shape:
 
     def integer(self, expression: Expr, at: At) -> int:
         """The value of a subscript or of a sum's limit."""
-        known = at.get(expression, self.sizes.get(expression))
-        if known is not None:
+        if (known := at.get(expression) or self.sizes.get(expression)) is not None:
             return int(known)
         if not expression.is_Integer:
             values = {
@@ -125,7 +125,7 @@ class Components(ABC):
             raise Unsupported("it is too large to write out in components")
         if expression.is_Rational:
             return self.number(expression.p, expression.q)
-        if isinstance(expression, Symbol | Indexed):
+        if isinstance(expression, _NAMES):
             return self._named(expression, at)
         if isinstance(expression, Sum):
             terms = self._ranges(expression.limits[::-1], at)
@@ -179,12 +179,12 @@ class Components(ABC):
         return self.number(0)
 
     def _named(self, name: Expr, at: At) -> Value:
-        if isinstance(name, Symbol):
-            known = at.get(name, self.shape.sizes.get(name))
-            if known is not None:
-                return self.number(known) if isinstance(known, int) else known
-        symbol = symbol_of(name)
-        indices = tuple(self.shape.integer(index, at) for index in getattr(name, "indices", ()))
+        symbol, indices = name, tuple[int, ...]()
+        if name.args:
+            base, *subscripts = name.args
+            symbol, indices = base.args[0], tuple([self.shape.integer(each, at) for each in subscripts])
+        elif (known := at.get(name, self.shape.sizes.get(name))) is not None:
+            return self.number(known) if isinstance(known, int) else known
         if symbol in self._defined and len(self._defined[symbol][0]) == len(indices):
             formal, value = self._defined[symbol]
             return self.evaluate(value, dict(zip(formal, indices, strict=True)))

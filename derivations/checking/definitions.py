@@ -1,6 +1,7 @@
 """Unfolding what has to be unfolded before any algebra: defined functions, and names under a gradient."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from sympy import Expr, Indexed, Symbol
@@ -40,7 +41,14 @@ def application(expression: Expr) -> tuple[Head, tuple[Expr, ...]] | None:
 
 
 def applications(*expressions: Expr) -> list[tuple[Head, tuple[Expr, ...]]]:
-    return [found for each in expressions for part in walk(each) if (found := application(part))]
+    return [found for each in expressions for part in _special_parts(each) if (found := application(part))]
+
+
+@lru_cache(maxsize=1 << 14)
+def _special_parts(expression: Expr) -> tuple[Expr, ...]:
+    return tuple(
+        p for p in walk(expression) if isinstance(p, KernelValue | Feature | AppliedUndef | Gradient)
+    )
 
 
 def is_name(expression: Expr) -> bool:
@@ -98,6 +106,8 @@ class Definitions:
         return results
 
     def _unfold(self, expression: Expr, used: set[int]) -> Expr:
+        if not _special_parts(expression):
+            return expression
         if isinstance(expression, Gradient):
             return self._gradient(expression.args[0], expression.args[1], used)
         if isinstance(expression, KernelValue) and (expression.args[0].name, Feature, 1) in self.functions:
@@ -119,7 +129,9 @@ class Definitions:
 
     def _gradient(self, function: Expr, variable: Expr, used: set[int]) -> Expr:
         sides = (side for link in (self._claim, *self.premises) for side in link.sides)
-        varied = {symbol_of(p.args[1]) for side in sides for p in walk(side) if isinstance(p, Gradient)}
+        varied = {
+            symbol_of(p.args[1]) for side in sides for p in _special_parts(side) if isinstance(p, Gradient)
+        }
         fixed = self._variables | varied
         function = self._unfold(function, used)
         while named := [s for s in symbols_in(function) if s in self.names and s not in fixed]:

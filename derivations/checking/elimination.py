@@ -66,6 +66,7 @@ class Attempt:
     def __init__(self, system: System, random: Random, pool: Sequence[Value], eager: bool) -> None:
         self.system, self.random, self.pool, self.eager = system, random, pool, eager
         self.conditions: list[Condition] = []
+        self.choices = [list(options) for options in system.choices if len(options) != 1]
         self.pending: dict[int, list[Condition]] = {}
         self.solved: dict[int, Value] = {}
         self.guessed = False
@@ -73,8 +74,8 @@ class Attempt:
     def run(self) -> list[Value]:
         """A value for each variable."""
         self._start()
-        while len(self.solved) < len(self.system.meanings):
-            if not (self._evaluate_atom() or self._eliminate() or self._take_root()):
+        while self.choices or len(self.solved) < len(self.system.meanings):
+            if not (self._evaluate_atom() or self._eliminate() or self._choose() or self._take_root()):
                 self._guess()
         values = [fmpq(0)] * self.system.ring.nvars()
         for position, value in reversed(self.solved.items()):
@@ -88,18 +89,36 @@ class Attempt:
         for position, meaning in enumerate(self.system.meanings):
             if isinstance(meaning, Atom) and not meaning.arbitrary:
                 self._add_atom(position, meaning)
-        for options in self.system.choices:
-            if len(options) != 1:
-                self._require(self._pick(options))
+        # With one class only, most premises about a classifier hold trivially or not at all.
+        alternating, first = self.random.random() < 0.6, self.random.randrange(2)
         for position, meaning in enumerate(self.system.meanings):
             if isinstance(meaning, Entry) and isinstance(meaning.symbol, Label):
-                self._put(position, self._allowed(position, [fmpq(1), fmpq(-1)]))
+                signs = (
+                    [fmpq((-1) ** (first + sum(meaning.indices) % 2))] if alternating else [fmpq(1), fmpq(-1)]
+                )
+                self._put(position, self._allowed(position, signs))
 
     def _pick(self, options: Sequence[Value]) -> Value:
         if not options:
             raise DeadEnd
         self.guessed = True
         return self.random.choice(options)
+
+    def _choose(self) -> bool:
+        """Settle one choice, among the options that what is known so far leaves open."""
+        if not self.choices:
+            return False
+        options = self.choices.pop(self.random.randrange(len(self.choices)))
+        if not any(not each.degrees and each.allows(constant(each.polynomial)) for each in options):
+            self._require(self._pick([each for each in options if each.degrees and self._is_open(each)]))
+        return True
+
+    def _is_open(self, option: Condition) -> bool:
+        if option.test != "=" or len(option.degrees) > 1:
+            return True
+        (position,) = option.degrees
+        bounds, roots = self._bounds(position), _real_roots(option.univariate(position))
+        return any(all(condition.allows(line(root)) for condition, line in bounds) for root in roots)
 
     def _add_atom(self, position: int, atom: Atom) -> None:
         variable, parts = self.system.ring.gen(position), atom.arguments
@@ -135,6 +154,7 @@ class Attempt:
         conditions, self.conditions = self.conditions, []
         for condition in conditions:
             self._require(changed(condition))
+        self.choices = [[*map(changed, options)] for options in self.choices]
         self.pending = {atom: [*map(changed, parts)] for atom, parts in self.pending.items()}
 
     def _evaluate_atom(self) -> bool:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from random import Random
 
 from flint import ctx, fmpq, fmpq_mpoly_ctx
 from sympy import Expr, Indexed, Integer, KroneckerDelta, S, Sum, Symbol
 
-from symsvm.derivations.algebra.nodes import Index, Label
+from symsvm.derivations.algebra.nodes import Index
 from symsvm.derivations.algebra.written import free_indices, symbols_in, walk
 from symsvm.derivations.checking.components import At, Entry, Shape, Undefined, Unsupported, Value
 from symsvm.derivations.checking.elimination import Attempt, Condition, DeadEnd, System, Test
@@ -37,14 +37,7 @@ GENERIC = tuple(fmpq((37 * k) % 101 - 50 or 7, 7 + 2 * (k % 5)) for k in range(1
 
 TRUE = Relation.of(S.Zero, "=", S.Zero)
 
-_OPPOSITE: dict[Sign, tuple[Sign, ...]] = {
-    "=": ("<", ">"),
-    "<=": (">",),
-    ">=": ("<",),
-    "<": (">=",),
-    ">": ("<=",),
-    "!=": ("=",),
-}
+_OPPOSITE: dict[Sign, Sign] = {"=": "!=", "<=": ">", ">=": "<", "<": ">=", ">": "<=", "!=": "="}
 _TESTS: dict[Sign, Test] = {"=": "=", "<=": ">=", ">=": ">=", "<": ">", ">": ">", "!=": "!="}
 
 
@@ -97,10 +90,8 @@ class Question:
     def shapes(self, size: int, dimension: int) -> Iterator[Shape]:
         """Every size equal to `size` and, where there are several, each in turn one larger."""
         names = sizes_in(self.sides)
-        subscripts = [
-            index for part in _parts(self.sides) if isinstance(part, Indexed) for index in part.indices
-        ]
-        size = max([size, *(int(index) for index in subscripts if index.is_Integer and index < 12)])
+        literal = (each for side in self.sides for each in _counted(side) if each.is_Integer)
+        size = max([size, *(each.p for each in literal if each.p < 12)])
         sizes = dict.fromkeys(names, size) | self._stated_sizes(names)
         yield Shape(sizes, dimension)
         if len(names) > 1 and size < 4:
@@ -144,17 +135,15 @@ class Question:
         choices: list[list[tuple[Value, Test]]] = []
         for relation, fixed in (*((each, {}) for each in self.premises), *((each, at) for each in self.here)):
             for inner in shape.assignments(relation.indices, fixed):
-                choices += [options for link in relation.links for options in _choices(world, link, inner)]
+                for link in relation.links:
+                    choices += _choices(_gaps(world, link, inner), link.sign)
         if against:
             # A claim too large to expand can still be evaluated at the points found.
             with suppress(Unsupported):
                 gaps = _gaps(world, self.claim, at)
                 if self.claim.sign in ("=", "<=", ">=") and all(world.vanishes(gap) for gap in gaps):
                     return None
-                signs = _OPPOSITE[self.claim.sign]
-                choices.append(
-                    [(-gap if "<" in sign else gap, _TESTS[sign]) for gap in gaps for sign in signs]
-                )
+                choices += _choices(gaps, _OPPOSITE[self.claim.sign])
         return _compact(world, choices)
 
     def _admits(self, example: Example, against: bool) -> bool:
@@ -178,18 +167,19 @@ class Question:
 
 def sizes_in(expressions: Sequence[Expr]) -> tuple[Symbol, ...]:
     """The symbols that must be whole numbers before anything can be written out: sizes, limits, subscripts."""
-    counted: list[Expr] = []
-    for part in _parts(expressions):
+    counted = (each for expression in expressions for each in _counted(expression))
+    return tuple(dict.fromkeys(symbol for each in counted for symbol in symbols_in(each)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _counted(expression: Expr) -> tuple[Expr, ...]:
+    counted = [index.size for index in free_indices(expression)]
+    for part in walk(expression):
         if isinstance(part, Sum):
             counted += [end for _, *ends in part.limits for end in ends]
         elif isinstance(part, Indexed | KroneckerDelta):
             counted += part.indices
-    counted += [index.size for index in free_indices(*expressions)]
-    return symbols_in(*counted)
-
-
-def _parts(expressions: Sequence[Expr]) -> Iterator[Expr]:
-    return (part for expression in expressions for part in walk(expression))
+    return tuple(dict.fromkeys(counted))
 
 
 def _strays(read: set[Entry], covered: set[Entry]) -> bool:
@@ -208,9 +198,10 @@ def _gaps(world: Polynomials, link: Relation, at: At) -> tuple[Value, ...]:
     return world.difference(world.evaluate(link.lhs, at), world.evaluate(link.rhs, at))
 
 
-def _choices(world: Polynomials, link: Relation, at: At) -> list[list[tuple[Value, Test]]]:
-    tests = [(-gap if "<" in link.sign else gap, _TESTS[link.sign]) for gap in _gaps(world, link, at)]
-    return [tests] if link.sign == "!=" else [[test] for test in tests]
+def _choices(gaps: Sequence[Value], sign: Sign) -> list[list[tuple[Value, Test]]]:
+    """Vectors are equal in every component, and unequal in some."""
+    tests = [(-gap if "<" in sign else gap, _TESTS[sign]) for gap in gaps]
+    return [tests] if sign == "!=" else [[test] for test in tests]
 
 
 def _compact(world: Polynomials, choices: list[list[tuple[Value, Test]]]) -> System:
@@ -221,11 +212,11 @@ def _compact(world: Polynomials, choices: list[list[tuple[Value, Test]]]) -> Sys
     def conditions(polynomial: Value, test: Test) -> list[Condition]:
         polynomial = polynomial.project_to_context(ring, same)
         if test == "=" and polynomial.total_degree() > 1 and len(polynomial) < 200:
-            return [Condition(factor, test) for factor, _ in polynomial.factor()[1] if not is_nonzero(factor)]
+            return [Condition(factor, test) for factor, _ in polynomial.factor()[1] if factor not in nonzero]
         return [Condition(polynomial, test)]
 
     signs: list[Condition] = []
-    nonzero = []
+    nonzero: list[Value] = []
     meanings: list[Entry | Atom] = []
     for position, meaning in enumerate(world.meanings):
         if isinstance(meaning, Atom):
@@ -233,10 +224,9 @@ def _compact(world: Polynomials, choices: list[list[tuple[Value, Test]]]) -> Sys
             meaning = meaning._replace(arguments=parts)
         elif meaning.symbol.is_nonnegative:
             signs.append(Condition(ring.gen(position), ">" if meaning.symbol.is_positive else ">="))
-        elif isinstance(meaning.symbol, Label):
+        if isinstance(meaning, Entry) and meaning.symbol.is_nonzero:
             nonzero.append(ring.gen(position))
         meanings.append(meaning)
-    is_nonzero = nonzero.__contains__
     split = [tuple(each for option in options for each in conditions(*option)) for options in choices]
     return System(ring, tuple(meanings), (*split, *((sign,) for sign in signs)))
 

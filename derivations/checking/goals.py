@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
 
-from sympy import Expr, Indexed
+from sympy import Abs, Expr, S
 
 from symsvm.derivations.algebra.atoms import is_label, is_positive_atom
-from symsvm.derivations.algebra.nodes import is_vector, symbol_of
+from symsvm.derivations.algebra.nodes import Dot, is_vector, symbol_of
 from symsvm.derivations.algebra.normal import Monomial, Normal, mentions, normal_form, term
-from symsvm.derivations.algebra.written import substitute, symbols_in, walk
+from symsvm.derivations.algebra.written import substitute, symbols_in, times, walk
 from symsvm.derivations.checking.definitions import is_name
 from symsvm.derivations.checking.facts import Budget, Fact, Origins, Signs, atoms_of, replaced, subscripts_in
 
@@ -41,7 +43,7 @@ class _Solution:
     origins: Origins
 
     def put_into(self, fact: Fact, budget: Budget) -> Fact:
-        if not any(mentions(monomial, [symbol_of(self.name)]) for monomial in fact.form.terms):
+        if not any(mentions(monomial, symbols_in(self.name)) for monomial in fact.form.terms):
             return fact
         if self.general:
             form = normal_form(substitute(fact.form.expression(), {self.name: self.value.expression()}))
@@ -49,6 +51,20 @@ class _Solution:
             form = replaced(fact.form, self.name, self.value.expression())
         budget.spend(2 * len(form.terms))
         return fact if form == fact.form else Fact(form, fact.test, fact.origins | self.origins)
+
+
+def unsigned(goal: Goal) -> Goal:
+    """Put a for |a| wherever the sign of a is known, which cases cannot do under a sum."""
+    signs = Signs(goal.facts)
+
+    def plain(fact: Fact) -> Fact:
+        for base in atoms_of(fact.form):
+            if isinstance(base, Abs) and (known := signs.of_atom(base.args[0])).direction:
+                form = replaced(fact.form, base, times(S(known.direction), base.args[0]))
+                fact = Fact(form, fact.test, fact.origins | known.origins)
+        return fact
+
+    return goal.map(plain)
 
 
 def cancelled(goal: Goal) -> Goal:
@@ -83,18 +99,33 @@ def substituted(goal: Goal, budget: Budget) -> Goal:
     """Solve each equation, latest first, for a name that stands alone in it, and put that in everywhere."""
     for position in reversed(range(len(goal.facts))):
         equation = goal.facts[position]
-        solution = _solved(equation, goal) if equation.test == "=" else None
+        solution = (_length(equation) or _solved(equation, goal)) if equation.test == "=" else None
         if solution is None or (goal.wanted.test == "=" and not goal.wanted.form.terms):
             continue
-        goal = goal.map(lambda fact, found=solution: found.put_into(fact, budget))  # type: ignore[misc]
+        goal = goal.map(partial(solution.put_into, budget=budget))
         # Facts about every entry may bring one replaced entry back, and a name's kind binds its value.
-        kept = [equation] if isinstance(solution.name, Indexed) and not solution.general else []
-        if symbol_of(solution.name).is_nonnegative:
+        kept = [equation] if solution.name.args and not solution.general else []
+        if not isinstance(solution.name, Dot) and symbol_of(solution.name).is_nonnegative:
             kept.append(
                 Fact(solution.value, ">" if is_positive_atom(solution.name) else ">=", solution.origins)
             )
         goal = replace(goal, facts=(*goal.facts, *kept))
     return replace(goal, facts=tuple(fact for fact in goal.facts if fact.form.terms or fact.test != "="))
+
+
+def _length(equation: Fact) -> _Solution | None:
+    """From ‖u‖ = 1, the value of ⟨u, u⟩."""
+    for monomial, coefficient in equation.form.terms.items():
+        value = equation.form.only(monomial.__ne__).scaled(-1 / coefficient)
+        if (
+            len(monomial.factors) == 1
+            and not (monomial.bound or equation.general)
+            and (value.constant or 0) > 0
+        ):
+            ((base, exponent),) = monomial.factors
+            if isinstance(base, Dot) and base.args[0] == base.args[1]:
+                return _Solution(base, value ** (1 / Fraction(exponent)), False, equation.origins)
+    return None
 
 
 def _solved(equation: Fact, goal: Goal) -> _Solution | None:

@@ -11,7 +11,7 @@ from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.checking.equations import combination
 from symsvm.derivations.checking.examples import LADDER
 from symsvm.derivations.checking.facts import Budget, Origins, OutOfWork, facts_of
-from symsvm.derivations.checking.goals import Goal, cancelled, substituted
+from symsvm.derivations.checking.goals import Goal, cancelled, substituted, unsigned
 from symsvm.derivations.checking.inequalities import EFFORTS, PLAIN, Effort, by_contradiction, termwise
 from symsvm.derivations.checking.lemmas import lemmas, monotone_splits
 from symsvm.derivations.checking.settings import Premise, question
@@ -65,6 +65,7 @@ class Way:
             )
         if self.substitutes:
             goal = substituted(goal, budget)
+        goal = unsigned(goal)
         if self.termwise:
             if (summand := termwise(goal)) is None:
                 return None
