@@ -30,8 +30,11 @@ _LATEX = {
 # Beyond ASCII, pdflatex has type for Latin-1, nearly all of Latin Extended-A and common punctuation.
 _TYPESETTABLE = re.compile("[ -~¡-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-ț–—‘’“”„…€•]")
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
-_MARKDOWN = re.compile(r"[\\`*_\[\]|#~]|(?<=:)/(?=/)|(?<=www)\.|@")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "<span>&#36;</span>"})
+_MARKDOWN = re.compile(r"[\\`*_|#~]|(?<=:)/(?=/)|(?<=www)\.|@")
+# An escaped square bracket would open a formula in some viewers.
+_ENTITIES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", "[": "&#91;", "]": "&#93;", "$": "<span>&#36;</span>"}
+)
 _BLOCK_MARK = re.compile(r"^(\s*\d*)([-+=.)])(?=[-=\s]|$)")
 LONGEST_WORD = 20
 

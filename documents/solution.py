@@ -20,7 +20,7 @@ from symsvm.documents.models import model_title
 from symsvm.documents.worked.answer import answer_blocks, multiplier_blocks
 from symsvm.documents.worked.data import data_blocks, describe_data, describe_settings
 from symsvm.documents.worked.evidence import failure_blocks, kkt_blocks
-from symsvm.documents.worked.numbers import MOST_LISTED, brief, with_decimal
+from symsvm.documents.worked.numbers import MOST_LISTED, brief, row_numbers, with_decimal
 from symsvm.documents.worked.problems import dual_blocks, primal_blocks, symbolic_blocks
 from symsvm.documents.worked.source import Score as Score
 from symsvm.documents.worked.source import Source as Source
@@ -39,17 +39,17 @@ def solution_document(solution: Solution, source: Source = UNNAMED) -> Document:
         "data": data_blocks(solution, source),
         "primal": primal_blocks(solution),
         "dual": dual_blocks(solution),
-        **_outcome(solution, source, figure),
+        **_outcome(solution, source),
     }
-    return _document(solution, source, [_headline(solution), *_sections(parts)])
+    return _document(solution, source, [_headline(solution), *figure, *_sections(parts)])
 
 
-def _outcome(solution: Solution, source: Source, figure: list[Figure]) -> dict[str, Iterable[Block]]:
+def _outcome(solution: Solution, source: Source) -> dict[str, Iterable[Block]]:
     if solution.certificate is None:
-        return {"failure": [*failure_blocks(solution), *figure]}
+        return {"failure": failure_blocks(solution)}
     return {
         "multipliers": multiplier_blocks(solution),
-        "answer": [*answer_blocks(solution, source), *figure],
+        "answer": answer_blocks(solution, source),
         "kkt": kkt_blocks(solution),
     }
 
@@ -91,18 +91,26 @@ def multiclass_document(
         *describe_data(first, source, rows),
         say("solution.machines.classes", count=len(classes), names=named),
     ]
-    scores = list(score_sentences(source))
+    optimal = sum(machine.status == "optimal" for machine in multiclass.machines)
+    headline = say("solution.headline.machines", optimal=optimal, count=len(multiclass.machines))
     parts: dict[str, Iterable[Block]] = {
         "data": [Paragraph([*data, *describe_settings(first), say("solution.data.rounding")])],
         "problems": symbolic_blocks(first),
         "machines": [
             say(f"solution.machines.{multiclass.scheme}", count=len(multiclass.machines)),
             _overview(multiclass, source),
-            *([Paragraph(scores)] if scores else []),
-            figure,
         ],
     }
-    return _document(first, source, [*_sections(parts), *_machines(multiclass, source)])
+    return _document(
+        first,
+        source,
+        [
+            Paragraph([headline, *score_sentences(source)]),
+            figure,
+            *_sections(parts),
+            *_machines(multiclass, source),
+        ],
+    )
 
 
 def _sides(split: Split, source: Source) -> dict[str, Inline]:
@@ -136,8 +144,16 @@ def _machines(multiclass: Multiclass[Solution], source: Source) -> Iterator[Sect
     if len(pairs) > MOST_MACHINES:
         pairs = [pair for pair in pairs if pair[1].status != "optimal"][:MOST_MACHINES]
     for split, machine in pairs:
-        own = [say("solution.machines.own-rows", count=machine.rows)] if split.negative is not None else []
-        parts = _sections(_outcome(machine, replace(source, scores=()), []))
+        own = [_own_rows(split, machine)] if split.negative is not None else []
+        parts = _sections(_outcome(machine, replace(source, scores=())))
         yield Section(
             say("solution.machines.against", **_sides(split, source)), [_headline(machine), *own, *parts]
         )
+
+
+def _own_rows(split: Split, machine: Solution) -> Paragraph:
+    """How the rows that matter to a machine are numbered in the whole data set."""
+    rows = machine.witness.rows if machine.witness else machine.support
+    whole = row_numbers([split.rows[row] for row in rows])
+    mapping = say("solution.machines.whole-rows", own=row_numbers(rows), whole=whole, count=len(rows))
+    return Paragraph([say("solution.machines.own-rows", count=machine.rows), *[mapping] * bool(rows)])

@@ -52,7 +52,7 @@ class MarkdownFragment(Writer):
                 first, *others = map(_row, lines)
                 rows += [rf"{first} \tag{{{number}}}", *others]
                 reason = self.inline(self.voice.reason(step))
-                reasons.append(f"> ({number}) {reason} *\\[{self.check(step)}\\]*")
+                reasons.append(f"> ({number}) {reason} — *{self.check(step)}*")
             parts += [_aligned(comments, rows) + "\n\n<!-- symsvm: reset -->", "  \n".join(reasons)]
         return "\n\n".join(parts)
 

@@ -35,8 +35,9 @@ class Slides(Article):
     def page(self, document: Document, body: str) -> str:
         subtitle = self.title(document.subtitle) if document.subtitle else ""
         contents = [
+            r"\makeatletter\patchcmd{\beamer@sectionintoc}{\vskip1.5em}{\vskip0.2em}{}{}\makeatother",
             rf"\begin{{frame}}\frametitle{{{self.inline(say('common.contents'))}}}",
-            r"\setlength{\parskip}{0pt}\tableofcontents[hideallsubsections]",
+            r"\setlength{\parskip}{0pt}\small\tableofcontents[hideallsubsections]",
             r"\end{frame}",
             r"\AtBeginSection{\begin{frame}\vfill\centering\usebeamercolor[fg]{title}\LARGE\insertsectionhead"
             r"\par\vfill\end{frame}}",

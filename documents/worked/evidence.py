@@ -94,14 +94,13 @@ def _certificate(solution: Solution, certificate: Certificate) -> Iterator[Block
             for name, value in figures.items()
         ),
     ]
-    yield say(
-        "solution.certificate.opening", arithmetic=say(f"solution.certificate.{certificate.arithmetic}")
+    is_exact = solution.status == "optimal" and certificate.arithmetic == "rational"
+    arithmetic = say(f"solution.certificate.{certificate.arithmetic}")
+    verdict = say(
+        f"solution.certificate.verdict.{'exact' if is_exact else solution.status}", tolerance=TOLERANCE
     )
+    yield Paragraph([say("solution.certificate.opening", arithmetic=arithmetic), verdict])
     yield Table([say("solution.certificate.quantity"), say("solution.certificate.value")], rows)
-    verdict = (
-        "exact" if solution.status == "optimal" and certificate.arithmetic == "rational" else solution.status
-    )
-    yield say(f"solution.certificate.verdict.{verdict}", tolerance=TOLERANCE)
 
 
 def failure_blocks(solution: Solution) -> Iterator[Block]:

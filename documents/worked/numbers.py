@@ -27,7 +27,7 @@ def brief(value: Any) -> Expr:
         value = as_expression(value)
     if isinstance(value, float | Float):
         return (
-            Integer(int(value)) if abs(value) < 1e6 and value == int(value) else sympify(value, strict=True)
+            Integer(int(value)) if abs(value) < 1e12 and value == int(value) else sympify(value, strict=True)
         )
     if not value.is_number:
         return rebuild(value, brief)

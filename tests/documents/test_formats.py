@@ -209,3 +209,10 @@ def test_writing_keeps_a_link_and_a_mode(tmp_path):
     link.symlink_to(real)
     write_files({link: "after"})
     assert (link.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (True, "after", 0o600)
+
+
+@needs_tex
+def test_the_contents_of_a_whole_course_fit_one_slide(tmp_path):
+    chapters = [Section(f"Chapter {k}", [Paragraph(["text"])]) for k in range(12)]
+    for _ in range(2):
+        typeset(Written(Document("Course", chapters, contents=True)), tmp_path, "beamer")

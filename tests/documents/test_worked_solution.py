@@ -75,6 +75,7 @@ def test_data_keeps_the_digits_that_were_typed():
 def test_several_classes_get_a_table_and_a_section_for_each_machine():
     text = worked("soft-margin", x=[0, 1, 4, 5, 8, 9], y=list("aabbcc"))
     assert "3 in all" in text and all(f"{high} against {low}" in text for high, low in ("ba", "ca", "cb"))
+    assert "Its rows 2 and 3 are rows 2 and 5 of the whole data set" in text
 
 
 @needs_tex
