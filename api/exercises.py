@@ -44,28 +44,28 @@ class Exercises(Documented):
     def key(self) -> Written:
         """The worked answers, as a document of their own."""
         is_pictured = len(self.variants) * len(self.kinds) <= MOST_PICTURED
-        pages = self._pages(lambda question, name: answer_blocks(question, name if is_pictured else None))
+        pages = self._pages(lambda question, place: answer_blocks(question, place if is_pictured else None))
         return Written(
             Document(
                 say("exercises.key-title"), pages, say("exercises.seed", seed=str(self.seed)), numbered=False
             )
         )
 
-    def _pages(self, write: Callable[[Question, str], list[Block]]) -> list[Block]:
+    def _pages(self, write: Callable[[Question, tuple[int, int]], list[Block]]) -> list[Block]:
         pages: list[Block] = []
         for number, questions in enumerate(self.variants, 1):
             parts = [
                 Section(
-                    say("exercises.question", number=place, topic=say(f"exercises.title-{kind}")),
-                    write(question, f"answer-{number}-{place}"),
+                    say("exercises.question", number=str(place), topic=say(f"exercises.title-{kind}")),
+                    write(question, (number, place)),
                 )
                 for place, (kind, question) in enumerate(zip(self.kinds, questions, strict=True), 1)
             ]
             if len(self.variants) == 1 and not self.students:
                 return list(parts)
-            title: Inline = say("exercises.variant", number=number)
+            title: Inline = say("exercises.variant", number=str(number))
             if self.students:
-                title = say("exercises.variant-for", number=number, student=self.students[number - 1])
+                title = say("exercises.variant-for", number=str(number), student=self.students[number - 1])
             pages.append(Section(title, parts, new_page=number > 1))
         return pages
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -109,7 +110,7 @@ class Perceptron(Documented):
         return Names(self.table.feature_names, self.table.labels.names)
 
     def document(self) -> Document:
-        return study_document(self.study, self.table.source, self._names, self.trace_limit)
+        return study_document(self.study, Path(self.table.source).name, self._names, self.trace_limit)
 
     def figure(self) -> Figure:
         return study_figure(self.study, self._names)

@@ -6,17 +6,19 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 from sympy import ImmutableMatrix
 
 from symsvm.derivations.algebra.nodes import real
-from symsvm.derivations.algebra.written import substitute
+from symsvm.derivations.algebra.written import plus, substitute, times
 from symsvm.derivations.errors import InputError
-from symsvm.derivations.statements import Constraint, Problem
+from symsvm.derivations.statements import Constraint, Problem, Relation
 from symsvm.documents import exercises_models, exercises_points
 from symsvm.documents.content import (
     Block,
     Code,
     Display,
+    Figure,
     Inline,
     Items,
     Paragraph,
@@ -31,7 +33,9 @@ from symsvm.documents.exercises_points import Data, MachineQuestion, PerceptronQ
 from symsvm.documents.figures.solutions import solution_figure
 from symsvm.documents.models import declared
 from symsvm.documents.perceptron_run import bound_blocks, brief, compact_table, outcome, point, rule_sentence
-from symsvm.solvers.working import dual_numbers, gram_matrix
+from symsvm.solvers.perceptron_loop import to_integers
+from symsvm.solvers.solution import Solution
+from symsvm.solvers.working import dual_numbers, gram_matrix, support_system
 
 Question = MachineQuestion | PerceptronQuestion | DualQuestion | ErrorQuestion
 
@@ -74,20 +78,31 @@ def question_blocks(question: Question) -> list[Block]:
             return [*_primal(question), say("exercises.find-the-error"), *_numbered_lines(question)]
 
 
-def answer_blocks(question: Question, figure: str | None) -> list[Block]:
-    """The worked answer. A machine's has a picture too, if there is a name for its `figure`."""
+def answer_blocks(question: Question, pictured_as: tuple[int, int] | None) -> list[Block]:
+    """The worked answer. A machine's has a picture too, if given the numbers of its variant and exercise."""
     match question:
         case MachineQuestion():
-            picture = (
-                [replace(solution_figure(question.solution), name=figure, size=(4.2, 3.0))] if figure else []
-            )
-            return [*_machine_answer(question), *picture]
+            return [*_machine_answer(question), *([_picture(question, *pictured_as)] if pictured_as else [])]
         case PerceptronQuestion():
             return _perceptron_answer(question)
         case DualQuestion():
             return [*_primal(question), *_dual_answer(question)]
         case ErrorQuestion():
             return _error_answer(question)
+
+
+def _picture(question: MachineQuestion, variant: int, number: int) -> Figure:
+    figure = solution_figure(question.solution)
+    caption = say("exercises.caption", variant=variant, number=number, caption=figure.caption)
+    return replace(figure, name=f"answer-{variant}-{number}", caption=caption, size=(4.8, 2.9))
+
+
+def _equations(solution: Solution) -> list[Relation]:
+    system = support_system(solution)
+    return [
+        Relation.of(plus(*map(times, row, system.unknowns)), "=", value)
+        for row, value in zip(system.matrix, system.rhs, strict=True)
+    ]
 
 
 def _tasks(*names: str) -> Items:
@@ -139,14 +154,16 @@ def _machine_answer(question: MachineQuestion) -> list[Block]:
     weights = [say("exercises.answer-weights", w=tuple(values["w"]))] if "w" in values else []
     decision = solution.predictor.formula()
     decision = substitute(decision, {real("x1"): real("x")}) if data.kernel else decision
-    found = say("exercises.answer-offset", b=values["b"], f=decision, margin=solution.margin)
+    found = say("exercises.answer-offset", f=decision, margin=solution.margin)
     return [
         *([say("exercises.answer-no-threshold")] if data.kernel else []),
         say("exercises.answer-gram"),
         Display([formula("K = {gram}", gram=ImmutableMatrix(gram_matrix(solution)))]),
         say("exercises.answer-dual"),
         Display([Problem("maximize", dual.objective, unknowns, tuple(map(Constraint, dual.constraints)))]),
-        Paragraph([say("exercises.answer-support", support=support), *weights, found]),
+        say("exercises.answer-support", support=support),
+        Display(_equations(solution)),
+        Paragraph([say("exercises.answer-solved", b=values["b"]), *weights, found]),
         _data_table(data, *columns),
         say("exercises.answer-optimal", value=solution.dual_objective),
     ]
@@ -156,7 +173,7 @@ def _perceptron_question(question: PerceptronQuestion) -> list[Block]:
     run, guarantee = question.study.run, question.study.guarantee
     assert guarantee is not None and guarantee.separator is not None
     tasks = [say("exercises.task-run"), say("exercises.task-draw-boundary")]
-    tasks.append(say("exercises.task-bound", v=point(guarantee.separator)))
+    tasks.append(say("exercises.task-bound", v=point(to_integers(np.array(guarantee.separator))[0])))
     opening = Paragraph([say("exercises.perceptron"), rule_sentence(run.rule)])
     return [opening, _data_table(question.data), Items(tasks, numbered=True)]
 
@@ -187,7 +204,7 @@ def _dual_answer(question: DualQuestion) -> Iterator[Block]:
 def _numbered_lines(question: ErrorQuestion) -> Iterator[Block]:
     for number, line in enumerate(question.shown, 1):
         name = line.why.partition("-")[0]
-        yield say(f"exercises.line-{name}", number=number, **line.about)
+        yield say(f"exercises.line-{name}", number=str(number), **line.about)
         yield Display([line.statement])
 
 
@@ -198,7 +215,7 @@ def _error_answer(question: ErrorQuestion) -> list[Block]:
     return [
         Paragraph(
             [
-                say("exercises.answer-step", number=question.place + 1),
+                say("exercises.answer-step", number=str(question.place + 1)),
                 say(f"exercises.slip-{slip.kind}"),
                 say("exercises.answer-reads"),
             ]

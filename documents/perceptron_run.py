@@ -32,7 +32,7 @@ TABLE_ROWS = 60
 #: The classic table has four columns a feature, and the compact one has one.
 MOST_CLASSIC_FEATURES, MOST_TABULATED_FEATURES = 2, 6
 MOST_IN_A_LINE, MOST_LISTED = 6, 100
-_MOST_DIGITS = 9
+_MOST_DIGITS, _SIMPLE_DENOMINATOR = 9, 20
 
 
 def study_document(study: Study, source: str, names: Names, rows: int | None = None) -> Document:
@@ -206,5 +206,8 @@ def decimal(number: Number) -> Inline:
 
 
 def point(coordinates: Iterable[Number]) -> Inline:
-    first, *others = map(brief, coordinates)
+    """Simple fractions stay fractions, and measurements are written as the decimals that they were."""
+    numbers = list(coordinates)
+    is_simple = all(isinstance(each, float) or each.denominator <= _SIMPLE_DENOMINATOR for each in numbers)
+    first, *others = map(brief if is_simple else decimal, numbers)
     return (first, *others) if others else first

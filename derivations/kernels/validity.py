@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from symsvm.derivations.kernels.validity_witness import Asymmetry, Witness
 
 Definiteness = Literal["positive", "conditional", "indefinite", "unknown"]
+#: A cited theorem is also tried on this many sets of points.
+_SPOT_CHECKS = 5
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ def _judge(expression: Expr, dim: int | None) -> Validity:
 
 def _checked_steps(proof: Fact, expression: Expr) -> tuple[Step, ...]:
     """The proof's steps, once the function that they build is seen to agree with the formula."""
-    from symsvm.derivations.kernels.validity_witness import Values, sample_pairs
+    from symsvm.derivations.kernels.validity_witness import Values, find_witness, sample_pairs
 
     built = proof.value if proof.kind == "positive" else -proof.value
     forms = (built, scalar_form(expression))
@@ -127,7 +129,11 @@ def _checked_steps(proof: Fact, expression: Expr) -> tuple[Step, ...]:
     ours, theirs = (Values(form.xreplace(ones)) for form in forms)
     if not all(ours(*pair).overlaps(theirs(*pair)) for pair in sample_pairs(None)):
         raise CheckFailed("the closure rules built a function other than the kernel.")
-    return proof_steps(proof, expression)
+    steps = proof_steps(proof, expression)
+    is_cited = any(step.check == "cited" for step in steps)
+    if is_cited and find_witness(theirs, None, balanced=proof.kind == "negative", tries=_SPOT_CHECKS):
+        raise CheckFailed("a Gram matrix contradicts the theorem that the proof cites.")
+    return steps
 
 
 def _asymmetry(expression: Expr, dim: int | None) -> Asymmetry | None:

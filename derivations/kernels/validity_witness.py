@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import gcd, prod
 from operator import mul
 from typing import Any
@@ -128,10 +128,10 @@ def find_undefined(values: Values, dim: int | None) -> tuple[tuple[Expr, ...], .
     return _rational(next((pair for pair in pairs if not values(*pair).is_finite()), ()), dim)
 
 
-def find_witness(values: Values, dim: int | None, balanced: bool) -> Witness | None:
+def find_witness(values: Values, dim: int | None, balanced: bool, tries: int | None = None) -> Witness | None:
     """A small witness in `dim` dimensions, or in any. If `balanced`, its coefficients sum to zero."""
     with ctx.workprec(BITS):
-        for design in _designs(dim):
+        for design in islice(_designs(dim), tries):
             points = _defined(values, design)
             if (direction := _descent(values, points, balanced)) is None:
                 continue

@@ -10,7 +10,8 @@ from sympy import Symbol
 
 from symsvm.derivations.algebra.nodes import Dot
 from symsvm.derivations.checking.claims import prove
-from symsvm.derivations.errors import InputError
+from symsvm.derivations.errors import CheckFailed, InputError
+from symsvm.derivations.kernels import validity_rules
 from symsvm.derivations.kernels.catalogue import X, Z, parse_kernel, read_kernel
 from symsvm.derivations.kernels.validity import guarantee, judge_kernel, require_symmetric
 
@@ -102,6 +103,12 @@ def test_awkward_constants_neither_crash_nor_stall_the_search(short):
 def test_each_line_of_a_proof_follows_from_the_definitions_that_it_names():
     for step in judge_kernel(kernel("exp(-d^2)*(1 + t)^2")).steps:
         assert prove(step.statement, step.uses).proved
+
+
+def test_a_wrongly_cited_theorem_fails_on_numbers(monkeypatch):
+    monkeypatch.setattr(validity_rules, "is_matern_mixture", lambda form: True)
+    with pytest.raises(CheckFailed, match="contradicts"):
+        judge_kernel(kernel("(1 + 3*d)*exp(-d)"))
 
 
 def test_the_syllabus_witnesses_are_found():
