@@ -80,6 +80,9 @@ class Chain:
         """The right side of the result."""
         return self.result.rhs
 
+    def __repr__(self) -> str:
+        return f"<Chain: {relation_text(self.result)}>"
+
     def expand(self, **reason: Unpack[Reason]) -> Self:
         """Open every bracket."""
         return self._rewritten(rewriting.expanded, "expand", reason)
@@ -306,7 +309,7 @@ class Chain:
 
 
 def read_premises(sources: Any, facts: Facts) -> list[Relation]:
-    several = [sources] if isinstance(sources, str | Relation | Relational | Chain) else sources
+    several = sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
     return [each.result if isinstance(each, Chain) else facts.relation(each) for each in several]
 
 
@@ -323,4 +326,6 @@ def _simple(relation: Relation) -> Relation:
         raise InputError(
             f"A move needs one equation or one inequality, and {relation_text(relation)} is neither."
         )
+    if relation.sign != "=" and any(map(is_vector, relation.sides)):
+        raise InputError(f"{relation_text(relation)} compares vectors, which have no order.")
     return relation

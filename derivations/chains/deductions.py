@@ -78,8 +78,19 @@ def raise_to(relation: Relation, exponent: Expr, facts: Facts) -> Deduced:
     lesser = relation.rhs if RISE[relation.sign] < 0 else relation.lhs
     harmless = relation.sign == "=" and exponent.is_Integer
     uses = () if harmless else facts.require(lesser, ">=", "Raising both sides to a power")
-    # SymPy's own rules take a power into a product only where the symbols' kinds allow it.
-    return relation.map(lambda side: cancel(power(side, exponent))), uses
+    raised = relation.map(lambda side: cancel(power(side, exponent)))
+    checks = (
+        _is_power(new, old, exponent, facts) for old, new in zip(relation.sides, raised.sides, strict=True)
+    )
+    return raised, joined(uses, *checks)
+
+
+def _is_power(result: Expr, base: Expr, exponent: Expr, facts: Facts) -> Uses:
+    if exponent.is_Integer or result == power(base, exponent):
+        return facts.identity(power(base, exponent), result)
+    return joined(
+        facts.identity(power(result, 1 / exponent), base), facts.require(result, ">=", "Taking a root")
+    )
 
 
 def solve(relation: Relation, unknown: Expr, facts: Facts) -> Deduced:

@@ -82,7 +82,7 @@ class Facts:
         for symbol in symbols_in(*relation.sides):
             if self.symbols.get(symbol.name, symbol) != symbol:
                 raise InputError(
-                    f"{symbol.name} is of one kind in {relation_text(relation)} and of another in this chain. "
+                    f"{symbol.name} is of one kind in {relation_text(relation)} and of another here. "
                     "Declare it alike in both."
                 )
 
@@ -115,6 +115,8 @@ class Facts:
         uses = self.proof(claim)
         if uses is None:
             text = relation_text(claim)
+            if term.is_number:
+                raise InputError(f"{purpose} needs {text}, which is false.")
             raise InputError(
                 f'{purpose} needs {text}, which is not proved. If it holds, add assume=["{text}"].'
             )

@@ -46,6 +46,8 @@ class Change:
 def replace_by(premise: Relation, expression: Expr, facts: Facts) -> Change:
     """Replace the premise's left side by its right, wherever it occurs in `expression`."""
     change = _replace(premise, expression, facts)
+    if any(isinstance(part, Pow) and part.base == 0 and part.exp.is_negative for part in walk(change.result)):
+        raise InputError(f"That would make {formula_text(expression)} divide by 0.")
     uses = joined(change.uses, facts.identity(expression, change.regrouped))
     return Change(change.regrouped, change.result, change.rise, uses, change.found)
 

@@ -138,5 +138,8 @@ def legend_below(figure: Figure) -> None:
             handletextpad=0.5,
         )
         if count == 1 or legend.get_window_extent().width <= figure.bbox.width:
-            return
+            break
         legend.remove()
+    # Axes of fixed aspect need more rounds of layout than saving gives them, or labels fall off the edge.
+    if (layout := figure.get_layout_engine()) and any(axes.get_aspect() != "auto" for axes in figure.axes):
+        layout.execute(figure)

@@ -14,8 +14,8 @@ from symsvm.derivations.topics.duality import hard_margin, weak_duality
 from symsvm.documents.content import (
     Display,
     Figure,
-    Items,
     Labeller,
+    Paragraph,
     Section,
     Steps,
     Table,
@@ -88,9 +88,7 @@ def _strong() -> Section:
             say("duality.verified"),
             Table(header, rows),
             _figure(solutions["pair"].primal_objective),
-            say("duality.tight"),
-            Items([say("duality.slackness"), say("duality.stationarity")]),
-            say("duality.onwards"),
+            Paragraph([say(f"duality.{key}") for key in ("tight", "slackness", "stationarity", "onwards")]),
         ],
     )
 

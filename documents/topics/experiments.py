@@ -89,8 +89,6 @@ def panels(
     def draw(figure: matplotlib.figure.Figure, label: Labeller) -> None:
         from matplotlib.collections import PathCollection
 
-        # Unlike the plain constrained layout, this one keeps titles in view when axes have a fixed aspect.
-        figure.set_layout_engine("compressed")
         grid = figure.subplots(rows, len(painters) // rows, squeeze=False, sharey=shared)
         for axes, (title, paint) in zip(grid.flat, painters, strict=True):
             paint(axes, label)

@@ -181,7 +181,7 @@ def _draw_projection(axes: Axes, label: Labeller) -> None:
     for places, name, fill in ((points, "x", INK), (feet, "x_prime", "white")):
         axes.plot(*places.T, "o", color=INK, markerfacecolor=fill, markersize=4.5, zorder=3)
         for place in places:
-            axes.annotate(label(formula(name)), place, (-14, -1), textcoords="offset points")
+            axes.annotate(label(formula(name)), place, (7, -1), textcoords="offset points")
 
 
 def _band() -> Section:

@@ -15,7 +15,7 @@ from symsvm.documents.topics.experiments import OVERLAPPING, confirm, panels, so
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-COSTS = (Fraction(1, 10), Fraction(1), Fraction(10))
+COSTS = (Fraction(1, 100), Fraction(1, 10), Fraction(2))
 
 
 def chapter() -> Section:
