@@ -14,14 +14,18 @@ UNSEEN = (
 )
 
 
+def raw(name, rows):
+    """The table, or a seeded sample of it where it has more than `rows` rows."""
+    table = load_data(name, "imbalanced" if name[-1].isdigit() else "balanced", raw=True)
+    return table.sample(rows, random_state=0).sort_index() if len(table) > rows else table
+
+
 def load(name, rows=MOST_ROWS):
-    """Standardised features and ±1 labels, for a seeded sample of at most `rows` rows.
+    """Standardised features and ±1 labels.
 
     A category counts as its rank. With more than two classes, the later half in sort order is +1.
     """
-    table = load_data(name, "imbalanced" if name[-1].isdigit() else "balanced", raw=True)
-    if len(table) > rows:
-        table = table.sample(rows, random_state=0).sort_index()
+    table = raw(name, rows)
     *features, target = (table[column].to_numpy() for column in table)
     x = np.column_stack([_ranks(each) if each.dtype == object else each for each in features]).astype(float)
     x = x[:, x.std(axis=0) > 0]

@@ -70,8 +70,11 @@ def _solve(judge: Judge, program: Program, report: Report) -> tuple[Outcome, boo
 
 def _crossing(program: Program) -> float | None:
     """The damping at which the linear term carries a typical variable across its range, if there is one."""
-    slope, width = sqrt(program.linear @ program.linear / program.size), (program.upper - program.lower).sum()
-    return float(slope * program.size / width) if slope and width else None
+    slope, widths = sqrt(program.linear @ program.linear / program.size), program.upper - program.lower
+    widths = widths[widths < np.inf]
+    if 2 * len(widths) <= program.size:
+        return 0.0 if slope else None
+    return float(slope * len(widths) / widths.sum()) if slope and widths.any() else None
 
 
 def _steps(faces: Faces, start: Step, crossing: float | None) -> Iterator[Step]:

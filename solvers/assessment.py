@@ -86,6 +86,7 @@ class Judge:
         status: Status = "converged" if residual <= CONVERGED else "failed"
         if worst > 1e-3 * self._slope and self._has_run_away(point):
             status = "unbounded"
+        prices = np.where(is_active, prices, 0)
         bounds = (point == program.lower, point == program.upper)
         return Outcome(
             status, solver, point, prices, gradient, products, *bounds, is_active, residual, iterations

@@ -8,24 +8,30 @@ from dataclasses import replace
 from typing import get_args
 
 import numpy as np
+from scipy.linalg import null_space
 
 from symsvm.derivations.errors import InputError
-from symsvm.derivations.numeric.program import Program
+from symsvm.derivations.numeric.program import Array, Program
 from symsvm.derivations.numeric.threads import serial_blas
 from symsvm.solvers.active_set import active_set
 from symsvm.solvers.assessment import Judge
 from symsvm.solvers.interior_point import interior_point
-from symsvm.solvers.limits import LARGEST_BLOCK, require_fit_for_slsqp, require_within_limits
+from symsvm.solvers.limits import (
+    LARGEST_BLOCK,
+    require_fit_for_active_set,
+    require_fit_for_slsqp,
+    require_within_limits,
+)
 from symsvm.solvers.outcome import Outcome, Report, Solver
 from symsvm.solvers.polish import polish
 from symsvm.solvers.rewrites import FEW_ROWS, centred, lifted, low_rank_factor
+from symsvm.solvers.short_rows import boxed
 from symsvm.solvers.slsqp import slsqp
 from symsvm.solvers.working_set import Method, descend
 
 HAND_SIZED = 50
-MOST_ROWS = 500
 
-_SLSQP = Method("slsqp", slsqp, whole=80, entering=24, capacity=300)
+_SLSQP = Method("slsqp", slsqp, whole=80, entering=24, capacity=160)
 _INTERIOR_POINT = Method(
     "interior-point", interior_point, whole=600, entering=128, capacity=LARGEST_BLOCK // 2
 )
@@ -47,18 +53,49 @@ def attempts(program: Program, solver: str = "auto", *, progress: Report | None 
         raise InputError(f"there is no solver named `{solver}`. Use one of {', '.join(get_args(Solver))}")
     require_within_limits(program)
     moved, restore = centred(program)
-    judge = Judge(moved)
-    for name in _order(program) if solver == "auto" else (solver,):
+    simpler = boxed(moved)
+    judge = Judge(simpler.program if simpler else moved)
+    for name in _order(judge) if solver == "auto" else (solver,):
         # A back end that fails may overflow on its way; its outcome says so.
         with serial_blas() if program.size > HAND_SIZED else nullcontext(), np.errstate(all="ignore"):
-            outcome = restore(_BACKENDS[name](judge, progress or (lambda _: None)))
+            outcome = _BACKENDS[name](judge, progress or (lambda _: None))
+            if simpler:
+                outcome = _carried(Judge(moved), outcome, *simpler.restore(outcome), outcome.products)
+            outcome = restore(outcome)
         yield outcome
 
 
-def _order(program: Program) -> tuple[str, ...]:
+def _carried(
+    judge: Judge, found: Outcome, point: Array, prices: Array, products: tuple[Array, ...]
+) -> Outcome:
+    """The outcome of an equivalent program, judged again on the original."""
+    outcome = judge.outcome(found.solver, point, prices, found.iterations, products)
+    return replace(outcome, status=found.status) if found.status in ("infeasible", "unbounded") else outcome
+
+
+def _order(judge: Judge) -> Iterator[str]:
+    program = judge.program
     if program.size <= HAND_SIZED:
-        return ("slsqp", "active-set", "interior-point")
-    return ("active-set", "interior-point") if len(program.targets) <= FEW_ROWS else ("interior-point",)
+        yield "slsqp"
+    if program.size <= HAND_SIZED or len(program.targets) <= FEW_ROWS:
+        yield "active-set"
+    if not _is_plainly_indefinite(judge):
+        yield "interior-point"
+    elif program.size > HAND_SIZED:
+        # SLSQP only descends, so it needs no convexity to reach a stationary point.
+        yield "slsqp"
+
+
+def _is_plainly_indefinite(judge: Judge) -> bool:
+    """Whether Q curves downward along the equalities on a sample of the variables."""
+    program = judge.program
+    if all(term.gram.features is not None for term in program.kernels):
+        return False
+    sample = np.unique(np.linspace(0, program.size - 1, 200).astype(np.intp))
+    rows = program.rows.take_columns(sample)
+    directions = null_space(rows.take_rows(np.unique(rows.rows[program.is_equality[rows.rows]])).dense())
+    curvatures = np.linalg.eigvalsh(directions.T @ program.block(sample, sample) @ directions)
+    return bool(curvatures.min(initial=0) < -1e-9 * judge.curvatures.max())
 
 
 def _by_slsqp(judge: Judge, report: Report) -> Outcome:
@@ -67,10 +104,7 @@ def _by_slsqp(judge: Judge, report: Report) -> Outcome:
 
 
 def _by_active_set(judge: Judge, report: Report) -> Outcome:
-    if len(judge.program.targets) > MOST_ROWS:
-        raise InputError(
-            f"the solver `active-set` takes at most {MOST_ROWS} constraints besides bounds. Use `auto`"
-        )
+    require_fit_for_active_set(judge.program)
     outcome = active_set(judge, report)
     return (
         polish(judge, outcome, changes=8)
@@ -85,9 +119,7 @@ def _by_interior_point(judge: Judge, report: Report) -> Outcome:
     if factor is None or 4 * factor.shape[1] > program.size or program.size <= HAND_SIZED:
         return descend(judge, _INTERIOR_POINT, report)
     found = descend(Judge(lifted(program, factor)), replace(_INTERIOR_POINT, sparse=True), report)
-    point, prices = found.point[: program.size], found.prices[: len(program.targets)]
-    outcome = judge.outcome(found.solver, point, prices, found.iterations)
-    return replace(outcome, status=found.status) if found.status in ("infeasible", "unbounded") else outcome
+    return _carried(judge, found, found.point[: program.size], found.prices[: len(program.targets)], ())
 
 
 _BACKENDS = {"slsqp": _by_slsqp, "interior-point": _by_interior_point, "active-set": _by_active_set}

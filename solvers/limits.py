@@ -11,6 +11,7 @@ CACHE_BYTES = 256_000_000
 FACTOR_BYTES = 400_000_000
 MOST_KERNEL_POINTS = 100_000
 MOST_VARIABLES = 5_000_000
+MOST_ACTIVE_SET_ROWS = 500
 #: SLSQP stores and updates dense matrices, so its time grows with the fourth power of the size.
 MOST_SLSQP_VARIABLES = 20_000
 MOST_SLSQP_COUPLED = 1_000
@@ -37,4 +38,12 @@ def require_fit_for_slsqp(program: Program) -> None:
         raise InputError(
             f"SLSQP takes at most {limit:,} variables or constraints in this form, and the problem has "
             f"{size:,}. Use the solver `auto`"
+        )
+
+
+def require_fit_for_active_set(program: Program) -> None:
+    if len(program.targets) > MOST_ACTIVE_SET_ROWS:
+        raise InputError(
+            f"the solver `active-set` takes at most {MOST_ACTIVE_SET_ROWS} constraints besides bounds, and "
+            f"the problem has {len(program.targets):,}. Use the solver `auto`"
         )

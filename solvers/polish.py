@@ -10,7 +10,6 @@ from scipy.linalg import lapack
 from symsvm.derivations.numeric.program import Array, Program
 from symsvm.solvers.assessment import ROUNDING, TINY, Judge
 from symsvm.solvers.limits import LARGEST_BLOCK
-from symsvm.solvers.matrices import compressed, sparse_hessian
 from symsvm.solvers.outcome import Outcome
 
 #: Duplicate rows make the system singular; the ridge picks the step of least norm.
@@ -94,8 +93,8 @@ def factorise(judge: Judge, free: Array, tight: Array) -> Callable[[Array, Array
         from scipy.sparse import block_array, diags_array
         from scipy.sparse.linalg import splu
 
-        border, scaling = compressed(rows), diags_array(scale)
-        system = block_array([[sparse_hessian(program)[free][:, free], border.T], [border, None]])
+        border, scaling = rows.compressed(), diags_array(scale)
+        system = block_array([[program.sparse_hessian()[free][:, free], border.T], [border, None]])
         invert = splu((scaling @ system @ scaling + diags_array(ridge)).tocsc()).solve
 
     def solve(reduced: Array, shortfall: Array) -> tuple[Array, Array]:

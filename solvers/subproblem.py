@@ -10,7 +10,6 @@ import numpy as np
 
 from symsvm.derivations.numeric.program import Array, Sparse
 from symsvm.solvers.assessment import TINY, Judge
-from symsvm.solvers.matrices import compressed, sparse_hessian
 from symsvm.solvers.outcome import Outcome
 
 
@@ -53,7 +52,9 @@ def improve(
     np.maximum.at(norms, part.rows, abs(values))
     rows = Sparse(part.rows, part.columns, values / norms[part.rows], part.shape)
     if sparse:
-        hessian = sparse_hessian(program)[chosen][:, chosen].multiply(scale).multiply(scale[:, None] / height)
+        hessian = (
+            program.sparse_hessian()[chosen][:, chosen].multiply(scale).multiply(scale[:, None] / height)
+        )
     else:
         hessian = program.block(chosen, chosen)
         hessian *= scale
@@ -63,7 +64,7 @@ def improve(
         gradient * scale / height,
         lower / scale,
         upper / scale,
-        compressed(rows) if sparse else rows.dense(),
+        rows.compressed() if sparse else rows.dense(),
         (program.targets - program.rows @ point)[touched] / norms,
         program.is_equality[touched],
     )

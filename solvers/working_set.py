@@ -8,7 +8,6 @@ import numpy as np
 
 from symsvm.derivations.numeric.program import Array
 from symsvm.solvers.assessment import CONVERGED, TINY, Judge
-from symsvm.solvers.matrices import compressed
 from symsvm.solvers.outcome import Outcome, Progress, Report
 from symsvm.solvers.polish import polish
 from symsvm.solvers.subproblem import InnerSolver, improve
@@ -51,12 +50,18 @@ def descend(judge: Judge, method: Method, report: Report) -> Outcome:
         current, value = reached, program.objective(reached.point, reached.gradient)
         stalls, lowest = (0, value) if value < lowest - 1e-13 * abs(value) else (stalls + 1, lowest)
         report(Progress(method.name, iteration, current.residual))
-        if is_whole or current.residual < polish_below or stalls >= PATIENCE:
+        # Free variables that do not fit in one subproblem converge slowly, block by block.
+        is_crowded = np.count_nonzero(~(current.at_lower | current.at_upper)) > method.capacity
+        if is_whole or is_crowded or current.residual < polish_below or stalls >= PATIENCE:
             polish_below = current.residual / 10
-            polished = polish(judge, current, changes=60 if is_whole else 12)
+            polished = polish(judge, current, changes=60 if is_whole or is_crowded else 12)
             if polished.status != "failed":
                 return polished
             best = min(best, polished, key=lambda each: each.residual)
+            if is_crowded and not _breaks_rows(judge, polished.point):
+                current = min(
+                    current, polished, key=lambda each: program.objective(each.point, each.gradient)
+                )
         if stalls >= PATIENCE or current.status == "unbounded":
             break
     last = min(best, current, key=lambda each: (each.status != "unbounded", each.residual))
@@ -76,7 +81,7 @@ def feasible_point(judge: Judge) -> Array | None:
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     scale, targets = size * judge.units, shortfall / size
-    rows = compressed(program.rows).multiply(judge.units)
+    rows = program.rows.compressed().multiply(judge.units)
     result = milp(
         np.zeros(program.size),
         constraints=LinearConstraint(rows, targets, np.where(program.is_equality, targets, np.inf)),

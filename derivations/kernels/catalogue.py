@@ -231,6 +231,10 @@ def _checked(parameter: Declaration, written: Expr) -> Expr:
         raise InputError(f"the kernel's {parameter.name} must be a real number")
     if parameter.kind == "positive" and not value > 0:
         raise InputError(f"the kernel's {parameter.name} must be positive, not {value}")
+    if value != 0 and not 1e-150 < abs(value) < 1e150:
+        raise InputError(
+            f"the kernel's {parameter.name} is too large or too small. Rescale the features instead"
+        )
     if parameter.name == "degree" and not (value.is_Integer and 0 <= value <= MAX_DEGREE):
         raise InputError(f"the kernel's degree must be a whole number from 0 to {MAX_DEGREE}, not {value}")
     return value

@@ -55,6 +55,8 @@ class Sparse:
 
     def __matmul__(self, other: Array) -> Array:
         """The product with a dense vector or matrix."""
+        if other.ndim > 1 and other.dtype != object and len(self.rows) > self.shape[0]:
+            return np.asarray(self.compressed() @ other)
         terms = other.take(self.columns, axis=0)
         terms = terms * (self.values if other.ndim == 1 else self.values[:, None])
         if terms.ndim == 1 and terms.dtype != object:
@@ -62,7 +64,7 @@ class Sparse:
         if np.array_equal(self.rows, np.arange(self.shape[0])):
             return np.asarray(terms)
         product = np.zeros((self.shape[0], *other.shape[1:]), terms.dtype)
-        if (self.rows[1:] > self.rows[:-1]).all():
+        if np.bincount(self.rows).max(initial=0) <= 1:
             product[self.rows] = terms
         else:
             np.add.at(product, self.rows, terms)
@@ -78,6 +80,12 @@ class Sparse:
 
     def take_rows(self, chosen: Array) -> Sparse:
         return self.T.take_columns(chosen).T
+
+    def compressed(self) -> Any:
+        """SciPy's form of a matrix of floats."""
+        from scipy.sparse import csc_matrix
+
+        return csc_matrix((self.values, (self.rows, self.columns)), self.shape)
 
     def dense(self) -> Array:
         matrix = np.zeros(self.shape, self.values.dtype)
@@ -184,6 +192,12 @@ class Program:
         if self.coupling is not None:
             total += self.coupling.take_rows(rows).take_columns(columns).dense()
         return total
+
+    def sparse_hessian(self) -> Any:
+        """Q in SciPy's form, for a program of floats with no kernel terms and no factors."""
+        diagonal = np.zeros(self.size) if self.diagonal is None else self.diagonal
+        hessian = Sparse(self.everything, self.everything, diagonal, (self.size, self.size)).compressed()
+        return hessian if self.coupling is None else hessian + self.coupling.compressed()
 
     def products(self, point: Array) -> tuple[Array, ...]:
         """K B v for each kernel term: the inner product of each point with the vector that v builds."""

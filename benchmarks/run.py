@@ -1,0 +1,71 @@
+"""Time symsvm beside its peers, and print the tables of docs/performance.md.
+
+python benchmarks/run.py [PART ...] [--tuning]
+"""
+
+import argparse
+import os
+import platform
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import against_general_solvers as general
+import against_libsvm as libsvm
+import features
+from real_data import TUNING, UNSEEN
+from timing import factor, print_table
+
+PARTS = ("linear", "rbf", "predict", "own", "slsqp", "start", "models", "exact", "commands", "memory")
+LIBRARIES = ("numpy", "scipy", "sympy", "scikit-learn", "cvxpy", "clarabel")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default, all"
+    )
+    parser.add_argument(
+        "--tuning", action="store_true", help="use the data sets that the solver was tuned on"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part named {unknown.pop()}")
+    libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}")
+    with tempfile.TemporaryDirectory() as folder:
+        parts = options.parts or PARTS
+        summary = [row for part in parts for row in measure(part, options.tuning, Path(folder))]
+    if summary:
+        print_table("Summary", ("Job", "Peer", "Geometric mean"), summary)
+
+
+def measure(part, is_tuning, folder):
+    """Print the part's table, and yield its lines of the summary."""
+    names = TUNING if is_tuning else UNSEEN
+    if part in ("linear", "rbf"):
+        yield f"Fit, {part} kernel", "`SVC`", speed(libsvm.fitting(names, part))
+    elif part == "predict":
+        for kernel, ratio in libsvm.predicting(names).items():
+            yield f"Predict, {kernel} kernel", "`SVC`", speed(ratio)
+    elif part == "own":
+        ratio = general.own_models("german" if is_tuning else "yeast1")
+        yield "A user's own model, 800 rows", "CVXPY with Clarabel", speed(ratio)
+    elif part == "slsqp":
+        ratio = general.plain_slsqp(("wdbc", "pima") if is_tuning else ("saheart", "australian", "phoneme"))
+        yield "Fit at 400 rows", "SLSQP on the dense dual", speed(ratio)
+    elif part == "start":
+        ratio = features.start_up(folder)
+        yield "`symsvm solve` on five points", "importing SymPy and SciPy", f"{factor(ratio)} its time"
+    elif part == "models":
+        features.models()
+    else:
+        {"exact": features.exact_mode, "commands": features.commands, "memory": features.memory}[part](folder)
+
+
+def speed(ratio):
+    return f"{factor(ratio)} its speed"
+
+
+if __name__ == "__main__":
+    main()
