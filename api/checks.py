@@ -30,7 +30,7 @@ class Report:
 
     @property
     def status(self) -> int:
-        """The exit status: 1 if a claim is refuted, 3 if none is proved or one marked `claim` is not, else 0."""
+        """1 if a claim is refuted; 3 if none is proved, or one marked `claim` is not; else 0."""
         if self.counts["refuted"]:
             return 1
         is_owing = any(claim.required and claim.verdict != "proved" for claim in self.claims)

@@ -35,6 +35,8 @@ class Clause:
     joint: Joint = "row"
     #: Whether words beside it restrict it to some case.
     conditional: bool = False
+    #: Whether an arrow follows it.
+    leads: bool = False
     signs: list[Token] = field(init=False, default_factory=list)
     sides: list[list[Token]] = field(init=False, default_factory=list)
 
@@ -68,7 +70,11 @@ def _merged(lines: list[Clause]) -> list[Clause]:
         # Some authors repeat the sign on both sides of a line break.
         repeats = tokens and tokens[-1].text == line.tokens[0].text and tokens[-1].text in ("=", "+")
         tokens[len(tokens) - bool(repeats) :] = line.tokens
-    return [Clause(tokens, lines[0].joint, any(line.conditional for line in lines))] if lines else []
+    return (
+        [Clause(tokens, lines[0].joint, any(line.conditional for line in lines), lines[-1].leads)]
+        if lines
+        else []
+    )
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
@@ -113,6 +119,8 @@ def _pieces(row: list[Token]) -> list[Clause]:
             joint = "subject"
         elif text == marks.IMPLIES or _SEQUEL.search(words):
             joint = "implies"
+            for piece in pieces:
+                piece.leads = True
         elif _REASON.search(words) and pieces:
             joint = "aside"
         elif _CONDITION.search(words):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex.marks import CLOSERS, GAP, OPENERS, depths, ends_operand
@@ -47,7 +48,7 @@ def nest(tokens: list[Token]) -> Atoms:
 
 def split(atoms: Atoms, *separators: str) -> list[Atoms]:
     cuts = [-1, *(at for at, atom in enumerate(atoms) if atom.text in separators), len(atoms)]
-    return [atoms[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [atoms[start + 1 : end] for start, end in pairwise(cuts)]
 
 
 def unbraced(atoms: Atoms) -> Atoms:

@@ -337,7 +337,7 @@ class Grammar:
             and is_free
         ):
             raise InputError(_why_unread(token.text), token.place)
-        if named.name in vocabulary.functions and is_free and not named.subscripts:
+        if named.name in vocabulary.functions and is_free and not named.subscripts and named.name != "y":
             return self._scripted(
                 Factor(Function(named.name)(*vocabulary.functions[named.name]), token), powers
             )
@@ -369,17 +369,25 @@ class Grammar:
         letters = [only_lettered(part, token) for part in parts]
         lone = [each for each in (names.identify(w) for w in letters if w) if not each.powers]
         is_map = named.stem in _FEATURE_MAPS and named.name not in vocabulary.declarations
-        if len(parts) == 1 and not is_map and named.name not in vocabulary.functions:
+        formal = vocabulary.functions.get(named.name)
+        is_defined = formal is not None and len(formal) == len(parts) + len(named.subscripts)
+        if len(parts) == 1 and not is_map and not is_defined:
             is_symbol = named.name in vocabulary.declarations or named.name in vocabulary.symbols
             is_symbol = is_symbol or named.stem in ("w", "x", "z", "y") or named.name in vocabulary.families
             is_score = named.name == "y" and not named.subscripts and bool(lone) and lone[0].stem == "x"
-            is_list = bool(lone) and named.name not in vocabulary.declarations and self._is_family(lone[0])
+            is_list = bool(lone) and (
+                named.stem == "L" or (named.name not in vocabulary.declarations and self._is_family(lone[0]))
+            )
             is_call = not is_symbol and (
                 bool(lone) or named.stem in ("f", "g", "h") or named.token.text[0] in '@"'
             )
             if not (is_call or is_score or is_list):
                 return None
-        if len(lone) == len(parts) and (len(lone) > 2 or any(map(self._is_family, lone))) and not is_map:
+        if (
+            len(lone) == len(parts)
+            and (len(lone) > 2 or any(map(self._is_family, lone)) or (named.stem, lone[0].stem) == ("L", "w"))
+            and not is_map
+        ):
             return self._function_of_variables(named, [names.value(each, whole_family=True) for each in lone])
         arguments = [self.expression(part, token) for part in parts]
         if is_map and len(parts) == 1:

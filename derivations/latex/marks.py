@@ -26,8 +26,8 @@ ACCENTS = macros("hat bar tilde check dot")
 FUNCTIONS = macros("exp log tanh sign sin cos max min")
 OPTIMA = macros("max min argmax argmin maximize minimize")
 GREEK = macros(
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon "
-    "phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
 )
 
 _SPELLINGS = {
@@ -98,8 +98,10 @@ _WORDS = {
     r"\log": "log ln",
     r"\exp": "exp",
     r"\tanh": "tanh",
+    r"\sin": "sin",
+    r"\cos": "cos",
     r"\forall": "forall foreach forevery forany paratodo paracada",
-    SUBJECT_TO: "st sa subjectto subjto subjectedto suchthat sothat sujetoa sujetaa talque subjecttotheconstraints",
+    SUBJECT_TO: "st sa subjectto subjto subjectedto suchthat sothat sujetoa sujetaa talque",
 }
 #: Words that are marks, in lower case and without spaces or full stops.
 WORDS = {word: mark for mark, words in _WORDS.items() for word in words.split()}

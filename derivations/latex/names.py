@@ -12,7 +12,7 @@ from symsvm.derivations.algebra.written import plus, symbols_in
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.expressions import implicit_symbol
 from symsvm.derivations.latex.fences import Atoms, spelling, split, unbraced
-from symsvm.derivations.latex.scripts import Lettered
+from symsvm.derivations.latex.scripts import Lettered, only_lettered
 from symsvm.derivations.latex.tokens import Token
 from symsvm.derivations.latex.vocabulary import DECORATIONS, Vocabulary
 
@@ -77,6 +77,8 @@ class Names:
         label = _SIGNS.get(text) or _MARKS.get(text) or re.sub(r'[\\@" ]', "", text)
         if self.vocabulary.meaning(letter, [*parts, label])[0] in self.vocabulary.declarations:
             parts.append(label)
+        elif size := self._size_in(piece):
+            subscripts.append(size)
         elif self._is_index(text, stem) or self._is_position(text, stem):
             subscripts.append(text)
         elif len(piece) > 1 and all(self._is_index(atom.text, stem) for atom in piece):
@@ -95,6 +97,8 @@ class Names:
                 parts.append({**_MARKS, **_SIGNS}[first.text])
             elif first.text[:1] in '@"' and len(first.text) > 1:
                 parts.append(first.text[1:].strip())
+            elif first.text == "(" and is_alone and (size := self._size_in(first.inside)):
+                subscripts.append(size)
             elif spelling(above) in ("new", "old", "opt"):
                 parts.append(spelling(above))
                 return ()
@@ -112,6 +116,14 @@ class Names:
                 break
             above = above[1:]
         return above
+
+    def _size_in(self, atoms: Atoms) -> str:
+        """The size that a script such as the m of `x_m` names, which picks the last entry."""
+        written = only_lettered(atoms, atoms[0].token) if atoms and atoms[0].text not in self.bound else None
+        if written is None or written.scripts.below or written.scripts.above:
+            return ""
+        name = self.vocabulary.meaning(written.letter, written.accents)[0]
+        return name if name in self.vocabulary.sizes else ""
 
     def _is_family(self, name: str) -> bool:
         declared = self.vocabulary.declarations.get(name)
@@ -176,10 +188,12 @@ class Names:
 
     def _position(self, text: str, size: Expr | None) -> Expr:
         match = _OFFSET.fullmatch(text)
+        if text in self.vocabulary.sizes and text not in self.bound:
+            return self.vocabulary.sizes[text]
         if not match:
             return self.index(text, size)
         offset = Integer((match[2] or "") + match[3])
-        return plus(self.index(match[1], size), offset) if match[1] else offset
+        return plus(self._position(match[1], size), offset) if match[1] else offset
 
     def _undeclared(self, named: Named) -> Symbol:
         name, vocabulary = named.name, self.vocabulary

@@ -16,11 +16,13 @@ _WITH_COLUMNS = ("array", "alignat", "alignedat", "IEEEeqnarray", "tabular", "su
 _INDEX = r"(?:[ijklmnt]|\\ell) (?![_^(])"
 _INDICES = rf"{_INDEX}(?:, {_INDEX})*"
 _RANGE = (
-    r"(?:(?:=|\\in) (?:(?:\\\{|\[) )?[01] (?:, 2 )?(?:, 3 )?(?:, )?(?:\\dots|:) (?:\\dots )?(?:, )?\S+ (?:(?:\\\}|\]) )?"
+    r"(?:(?:=|\\in) (?:(?:\\\{|\[) )?[01] (?:, 2 )?(?:, 3 )?(?:, )?"
+    r"(?:\\dots|:) (?:\\dots )?(?:, )?\S+ (?:(?:\\\}|\]) )?"
     r"|\\in \[ (?:1 , )?[A-Za-z] \] )"
 )
 _QUANTIFIER = re.compile(
-    rf'(?<![^ ])(?<![_^] )(?:(?:(?:"for|\\forall) (?:\\quad )?)?(?:{_INDICES}{_RANGE}|1 \\le {_INDICES}\\le [A-Za-z] )'
+    rf'(?<![^ ])(?<![_^] )(?:(?:(?:"for|\\forall) (?:\\quad )?)?'
+    rf"(?:{_INDICES}{_RANGE}|1 \\le {_INDICES}\\le [A-Za-z] )"
     rf"|\\forall (?:\\quad )?(?:{_INDICES}|[xz] (?:_ \S )?(?:, [xz] )?)(?!\\in ))"
 )
 _EQUATION_NUMBER = re.compile(r"(?<![^ ])(?:(?:\\quad|&|\\dots|,|\.) )+(?:\( (?:[\d.*a-z-] ){1,5}\) )$")

@@ -23,7 +23,8 @@ _BOLD = macros("mathbf boldsymbol bm pmb vec overrightarrow underline bold mathb
 #: Each shows its last argument, after this many others.
 _WRAPPERS = dict.fromkeys(
     macros(
-        "mathit mathcal mathscr mathnormal mathfrak mathop mathrel mathbin mathord boxed ensuremath smash cancel "
+        "mathit mathcal mathscr mathnormal mathfrak mathop mathrel mathbin mathord boxed ensuremath "
+        "smash cancel "
         "bcancel mathclap mathllap mathrlap substack lefteqn shoveleft shoveright alert underbrace overbrace"
     ),
     0,
@@ -40,7 +41,8 @@ _PAIRS = {":=": marks.DEFINES, "=:": marks.DEFINES, "<=": r"\le", ">=": r"\ge", 
 _PAIRS |= {r"\not=": r"\ne", r"\arg\max": r"\argmax", r"\arg\min": r"\argmin", "..": marks.DOTS}
 _PAIRS |= {marks.DOTS + ".": marks.DOTS, GAP + GAP: GAP, "&&": GAP, "==": "="}
 _BARE_WORD = re.compile(
-    r"s\.t\.?|subjectto|suchthat|(?:arg)?m(?:ax|in)(?:imi[sz]e)?|arg|exp|tanh|sign|sgn|log|forall"
+    r"(?P<name>^[A-Za-z][a-z]{4,}(?==))|s\.t\.?|subjectto|suchthat|(?:arg)?m(?:ax|in)(?:imi[sz]e)?|arg|exp|tanh|sign|sgn|log|forall"
+    r"|sin(?=\()|cos(?=\()"
     r"|(?P<remark>where|with|and|for|since|otherwise|then|if)"
 )
 
@@ -200,15 +202,20 @@ def _stack(stacker: Token, stream: Stream) -> None:
 
 def _with_bare_words(tokens: list[Token]) -> list[Token]:
     """Words typed as letters, as in `max(0, u)` or `s.t.`."""
-    letters = "".join(token.text if len(token.text) == 1 else "\0" for token in tokens)
+    letters = "".join(token.text.replace("&", "=") if len(token.text) == 1 else "\0" for token in tokens)
     found: list[Token] = []
     done = 0
     for match in _BARE_WORD.finditer(letters):
         word = tokens[match.start() : match.end()]
-        spaced_out = any(token.spaced for token in word[1:]) and len(word) < 7 and "." not in match.group()
+        spaced_out = (
+            any(token.spaced for token in word[1:])
+            and (len(word) < 7 or match["name"])
+            and "." not in match.group()
+        )
         if spaced_out or (match.group() == "if" and letters[: match.start()].endswith(("_", "^"))):
             continue
-        text = '"' + match.group() if match["remark"] else marks.WORDS[match.group().replace(".", "")]
+        prefix = '"' if match["remark"] else "@" if match["name"] else ""
+        text = prefix + match.group() if prefix else marks.WORDS[match.group().replace(".", "")]
         found += [*tokens[done : match.start()], word[0]._replace(text=text, end=word[-1].end)]
         done = match.end()
     return found + tokens[done:]

@@ -65,7 +65,7 @@ class Vocabulary:
                 name = canonical("_".join((stem, *rest)))
                 return self.aliases.get(name, name) if stem == spelled else name, stem
         if letter in self.aliases.values():
-            # The notation gave this letter's symbol another spelling, so here the letter means something else.
+            # The notation spells this letter's symbol otherwise, so here the letter means something else.
             return written + "_own", written + "_own"
         return written, letter
 

@@ -4,10 +4,9 @@ from sympy import Abs, Expr, Max, Min, Sum, Symbol, sign
 from sympy.core.function import AppliedUndef
 
 from symsvm.derivations.algebra.nodes import Feature, Gradient, KernelValue, is_vector, symbol_of
-from symsvm.derivations.algebra.normal import normal_form
-from symsvm.derivations.algebra.written import substitute, symbols_in, walk
-from symsvm.derivations.errors import InputError
-from symsvm.derivations.notes.premises import Leaf, leaf_of, leaves
+from symsvm.derivations.algebra.written import negative, substitute, symbols_in, walk
+from symsvm.derivations.notes.links import Link
+from symsvm.derivations.notes.premises import Leaf, constant_of, leaf_of, leaves
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.statements import Relation
 
@@ -27,11 +26,13 @@ def unknown_function(relation: Relation, setting: Setting) -> str:
 
 def stranger(expressions: list[Expr], setting: Setting) -> str:
     """A name behind the expressions that is neither declared nor defined."""
+    spaces = setting.subject.derivation.model.spaces if setting.subject else ()
+    kernels = {"K", *(space.kernel.name for space in spaces)}
     for name, indexed in sorted(setting.premises.closure(*expressions)):
         if not (
             setting.is_declared(Symbol(name))
             or (name, indexed) in setting.premises.definitions
-            or name == "K"
+            or name in kernels
         ):
             return f"`{name}` is not one of the model's symbols: say what it is with `notation` or `given`"
     return ""
@@ -42,7 +43,7 @@ def chain_caution(relation: Relation, setting: Setting) -> str:
     if any(leaf_of(side) and not side.is_Function for side in relation.sides):
         return "it names a value, or is a condition"
     if any(side.is_number for side in relation.sides):
-        return "" if _is_number(relation.surplus) else "it is a condition"
+        return "" if constant_of(relation.surplus) is not None else "it is a condition"
     if reason := one_sided_name(relation, setting):
         return reason
     if not _reach(relation.lhs, setting) & _reach(relation.rhs, setting):
@@ -66,8 +67,13 @@ def one_sided_name(relation: Relation, setting: Setting) -> str:
     return ""
 
 
-def positivity_caution(relation: Relation, setting: Setting) -> str:
-    """Authors often say only in words that a number is positive."""
+def harmless(link: Link, setting: Setting) -> str:
+    """Why a link with no proof may pass. Authors often say only in words that a number is positive."""
+    relation, premises = link.relation, setting.premises
+    if link.set_to_zero and isinstance(relation.lhs, Gradient):
+        opposite = Relation.of(relation.lhs, "=", negative(relation.rhs))
+        if premises.prove(opposite, premises.behind(*relation.sides)):
+            return "its sign is wrong, which does no harm once it is set to zero"
     loose = [
         s
         for s in symbols_in(*relation.sides)
@@ -89,14 +95,7 @@ def _is_defined_kernel(relation: Relation, setting: Setting) -> bool:
     return bool(kernels) and kernels <= setting.premises.definitions.keys()
 
 
-def _is_number(expression: Expr) -> bool:
-    try:
-        return bool(normal_form(expression).expression().is_number)
-    except InputError:
-        return False
-
-
-def _reach(side: Expr, setting: Setting) -> set[Leaf]:
+def _reach(side: Expr, setting: Setting) -> frozenset[Leaf]:
     found = setting.premises.closure(side)
     values = [each.relation for each in (*setting.premises.of_model, *setting.premises.assumed)]
     return found | leaves(*(each.rhs for each in values if leaf_of(each.lhs) in found))

@@ -16,12 +16,14 @@ KINDS: tuple[Kind, ...] = ("proved", "refuted", "undecided", "skipped")
 
 @dataclass(frozen=True)
 class Outcome:
-    """A verdict. `uses` names a proof's premises, and `reason` says what is wrong or why nothing was decided."""
+    """A verdict. `uses` names a proof's premises, and `reason` says what is wrong or left open."""
 
     kind: Kind
     reason: str = ""
     uses: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
+    #: Whether the proved link also says what its left side means from here on.
+    defines: bool = False
 
 
 def skipped(reason: str) -> Outcome:
@@ -32,7 +34,7 @@ def skipped(reason: str) -> Outcome:
 class Claim:
     """A link of a chain at its relation sign, or a problem at its max or min.
 
-    In a notebook, `cell` counts from 1 and `line` counts within the cell. A `required` claim is marked `claim`.
+    In a notebook, `cell` counts from 1 and `line` within the cell. A `required` claim is marked `claim`.
     """
 
     file: str
@@ -48,10 +50,9 @@ class Claim:
 
     @classmethod
     def at(cls, token: Token, latex: str, outcome: Outcome, required: bool = False) -> Claim:
-        source, details = token.source, (outcome.reason, outcome.uses, outcome.counterexample)
-        return cls(
-            source.name, *source.position(token.start), latex, outcome.kind, *details, source.cell, required
-        )
+        source, (line, column) = token.source, token.source.position(token.start)
+        details = (outcome.kind, outcome.reason, outcome.uses, outcome.counterexample)
+        return cls(source.name, line, column, latex, *details, source.cell, required)
 
     @property
     def location(self) -> str:

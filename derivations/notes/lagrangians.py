@@ -36,6 +36,8 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
         against = definitions
     elif used & subject.multipliers:
         outcome = _after_substitution(value, setting, subject)
+        is_dual_function = name.name not in _NAMES or bool(listed and not listed & subject.unknowns)
+        outcome = outcome and replace(outcome, defines=is_dual_function)
         is_partial = (
             not is_lagrangian
             or bool(listed and not listed & subject.unknowns)
@@ -50,6 +52,7 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
     if stranger([value], setting) or unknown_function(claim, setting):
         return None
     refutation = premises.refute(claim, against)
+    premises.definitions.pop((name.name, False), None)
     heading = f"the left side is taken as the Lagrangian of {subject.name}"
     return replace(refutation, reason="; ".join(filter(None, (heading, refutation.reason))))
 
@@ -73,8 +76,11 @@ def _as_stated(link: Link, setting: Setting, subject: Subject, definitions: list
                 for written, meant in renamed.items():
                     setting.vocabulary.rename(meant.name, written.name)
                 setting.treat(variant)
+                setting.premises.definitions.pop((link.relation.lhs.name, False), None)
                 names = "".join(f", with {written} for {meant}" for written, meant in renamed.items())
-                return replace(outcome, reason=f"it is the Lagrangian of {subject.name}{names}")
+                return replace(
+                    outcome, reason=f"it is the Lagrangian of {subject.name}{names}", defines=not renamed
+                )
     return None
 
 

@@ -36,11 +36,6 @@ class Link:
         return Relation.of(self.left.value, sign_of(self.sign), self.right.value)
 
     @property
-    def origin(self) -> str:
-        cell = self.sign.source.cell
-        return f"{f'cell {cell}, ' if cell else ''}line {self.sign.place.line}"
-
-    @property
     def unread(self) -> str:
         """Why there is no relation, if there is none."""
         if error := self.left.error or self.right.error:
@@ -68,7 +63,7 @@ def links_of(clause: Clause, setting: Setting, continues: bool = False) -> list[
         latex = as_typed([sign, *clause.sides[at], *clause.sides[at + 1]])
         zero = any(side.value == 0 for side in sides[at + 2 :]) or sides[0].value == 0
         links.append(
-            Link(sign, latex, *sides[at : at + 2], at + continues, in_chain, zero, clause.conditional)
+            Link(sign, latex, sides[at], sides[at + 1], at + continues, in_chain, zero, clause.conditional)
         )
     return links
 

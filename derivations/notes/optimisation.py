@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Expr, Symbol
 
+from symsvm.derivations.algebra.nodes import KernelValue
 from symsvm.derivations.algebra.written import free_indices, negative, substitute, symbols_in
 from symsvm.derivations.checking.problems import compare_dual, compare_primal
 from symsvm.derivations.errors import InputError
@@ -26,7 +27,8 @@ from symsvm.derivations.statements import Constraint, Declaration, Problem, Rela
 
 LONGEST_LEAD_IN = 25
 _LEAD_IN = re.compile(
-    r"subject|s\.\s?t|constrain|such that|provided|under|satisf|condition|sujet|restricci|tal que|约束|满足",
+    r"subject|s\.\s?t|constrain|such that|provided|under|satisf|condition"
+    r"|sujet|contraint|restri|tal que|约束|满足",
     re.I,
 )
 _CONNECTIVE = re.compile(
@@ -55,13 +57,19 @@ class OpenProblem:
         for clause in self.optimum.bounds:
             self._add(clause)
 
-    def takes(self, clause: Clause, same_display: bool) -> bool:
+    def takes(self, clause: Clause, same_display: bool, displayed: bool) -> bool:
         """Add the clause if it is one of the constraints."""
         if not clause.signs or not clause.sides[0] or clause.joint in ("implies", "aside"):
             return False
+        if any(token.text in (r"\partial", r"\nabla") for token in clause.tokens):
+            return False
         is_announced = same_display or clause.joint == "subject"
         if not is_announced:
-            is_introduced = _LEAD_IN.search(self.words) and len(self.words.split()) <= LONGEST_LEAD_IN
+            subject = self.setting.subject
+            is_dual = displayed and subject and self._is_over_multipliers(subject)
+            is_introduced = (is_dual or _LEAD_IN.search(self.words)) and len(
+                self.words.split()
+            ) <= LONGEST_LEAD_IN
             if not (is_introduced or _CONNECTIVE.fullmatch(self.words)) or not self._looks_like_constraint(
                 clause
             ):
@@ -74,7 +82,8 @@ class OpenProblem:
     def is_glossed_by(self, clause: Clause) -> bool:
         """Whether the clause starts with a letter of the objective, and so may define it."""
         letters = {token.text for token in self.optimum.objective.tokens if marks.is_letter(token.text)}
-        return clause.tokens[0].text in letters or clause.signs[0].text not in marks.SIGNS
+        is_gloss = clause.tokens[0].text in letters - {"w", "L"} or clause.signs[0].text not in marks.SIGNS
+        return is_gloss and len(self.words.split()) <= 3
 
     def _read(self, clause: Clause) -> tuple[Relation, list[str]]:
         relation, doubts = constraint_of(clause, self.setting.vocabulary)
@@ -172,7 +181,9 @@ class OpenProblem:
             return skipped("its objective is not written in the multipliers alone")
         if reason := caution.stranger(parts, setting):
             return skipped(reason)
-        definitions = setting.premises.behind(*parts)
+        definitions = [
+            each for each in setting.premises.behind(*parts) if not isinstance(each.relation.lhs, KernelValue)
+        ]
         unknowns = tuple(
             each
             for each in subject.declarations.values()
@@ -181,7 +192,12 @@ class OpenProblem:
         claimed = replace(problem, unknowns=unknowns)
         if not self.constraints:
             claimed = replace(claimed, unknowns=dual.unknowns, constraints=dual.constraints)
-        verdict = compare_dual(claimed, subject.derivation, [each.relation for each in definitions])
+        known = [each.relation for each in definitions]
+        verdict = compare_dual(claimed, subject.derivation, known)
+        for other in setting.treated.values() if setting.default and not verdict.proved else ():
+            is_rival = other.name != subject.name and names <= {*other.declarations, "K", "m"}
+            if is_rival and (found := compare_dual(claimed, other.derivation, known)).proved:
+                verdict, subject = found, other
         if verdict.proved and not self.constraints and not self.optimum.in_chain:
             return skipped("its objective is the dual's, but no constraints stand with it")
         if verdict.proved:

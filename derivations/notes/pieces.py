@@ -7,23 +7,8 @@ from dataclasses import dataclass
 from symsvm.derivations.errors import Place
 from symsvm.derivations.latex.tokens import Token
 
-DISPLAY_ENVIRONMENTS = frozenset(
-    name + star
-    for name in [
-        "equation",
-        "align",
-        "alignat",
-        "flalign",
-        "eqnarray",
-        "gather",
-        "multline",
-        "displaymath",
-        "dmath",
-        "IEEEeqnarray",
-        "empheq",
-    ]
-    for star in ("", "*")
-)
+_DISPLAYS = "equation align alignat flalign eqnarray gather multline displaymath dmath IEEEeqnarray empheq"
+DISPLAY_ENVIRONMENTS = frozenset(name + star for name in _DISPLAYS.split() for star in ("", "*"))
 _DIRECTIVE = re.compile(r"[%\s]*symsvm\s*:\s*(\S*)\s*(.*?)\s*", re.DOTALL)
 
 

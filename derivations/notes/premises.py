@@ -5,19 +5,25 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
 
 from sympy import Expr, Indexed, Symbol
 from sympy.core.function import AppliedUndef
 
-from symsvm.derivations.algebra.nodes import Feature, Index, KernelValue, symbol_of
-from symsvm.derivations.algebra.written import walk
+from symsvm.derivations.algebra.nodes import Feature, Index, KernelValue, is_vector, symbol_of
+from symsvm.derivations.algebra.normal import normal_form
+from symsvm.derivations.algebra.written import minus, plus, walk
 from symsvm.derivations.checking.claims import prove, refute, satisfiable
 from symsvm.derivations.checking.verdicts import Verdict
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.latex.tokens import Token
 from symsvm.derivations.notes.claims import Outcome
 from symsvm.derivations.statements import Relation
 
 #: How far back stated equations and chains of definitions reach. This keeps the time per statement constant.
 REACH = 24
+RECENT = 8
 
 #: A name, and whether it is indexed: the new point x is not one of the samples x[i].
 Leaf = tuple[str, bool]
@@ -33,6 +39,11 @@ class Premise:
     is_proved: bool = False
 
 
+def origin_of(token: Token) -> str:
+    cell = f"cell {token.source.cell}, " if token.source.cell else ""
+    return f"{cell}line {token.place.line}"
+
+
 def leaf_of(expression: Expr) -> Leaf | None:
     """The name of a lone symbol, entry or function value."""
     if isinstance(expression, AppliedUndef):
@@ -44,8 +55,9 @@ def leaf_of(expression: Expr) -> Leaf | None:
     return None
 
 
-def leaves(*expressions: Expr) -> set[Leaf]:
-    return {leaf for expression in expressions for part in walk(expression) if (leaf := leaf_of(part))}
+@lru_cache(maxsize=4096)
+def leaves(*expressions: Expr) -> frozenset[Leaf]:
+    return frozenset(leaf for each in expressions for part in walk(each) if (leaf := leaf_of(part)))
 
 
 class Premises:
@@ -54,8 +66,11 @@ class Premises:
         self.assumed: list[Premise] = []
         self.definitions: dict[Leaf, Premise] = {}
         self.stated: deque[Premise] = deque(maxlen=REACH)
+        #: The case under discussion, such as 0 < α_i < C. It ends with the next display.
+        self.case: list[Premise] = []
         #: The symbols that vary in a derivative, whatever equations give them a value.
         self.variables: frozenset[Symbol] = frozenset()
+        self.multipliers: frozenset[Symbol] = frozenset()
 
     def state(self, premise: Premise) -> None:
         self._forget([each for each in self.stated if each.relation == premise.relation])
@@ -82,23 +97,40 @@ class Premises:
                 waiting += sorted(leaves(found[leaf].relation.rhs))
         return [*found.values()][::-1]
 
-    def closure(self, *expressions: Expr) -> set[Leaf]:
+    def closure(self, *expressions: Expr) -> frozenset[Leaf]:
         return leaves(*expressions, *(premise.relation.rhs for premise in self.behind(*expressions)))
 
     def available(self, claim: Relation) -> list[Premise]:
-        """Oldest first."""
-        sides = [
-            *claim.sides,
-            *(side for each in (*self.assumed, *self.stated) for side in each.relation.sides),
-        ]
-        older = [
-            each for each in (*self.behind(*sides), *self.behind(*claim.sides)) if each not in self.stated
-        ]
-        return [*dict.fromkeys((*older, *self.stated, *self.of_model, *self.assumed))]
+        """Every premise that bears on the claim, oldest first."""
+        near = self._near(claim)
+        sides = [*claim.sides, *(side for each in (*self.assumed, *near) for side in each.relation.sides)]
+        older = [each for each in (*self.behind(*sides), *self.behind(*claim.sides)) if each not in near]
+        return [*dict.fromkeys((*older, *near, *self.case, *self.of_model, *self.assumed))]
 
-    def prove(self, claim: Relation, premises: Sequence[Premise]) -> Outcome | None:
+    def likely(self, claim: Relation) -> list[Premise]:
+        """The few premises that a proof would most likely use. A condition is tried on these alone."""
+        names, definitions = self.closure(*claim.sides), self.behind(*claim.sides)
+        multipliers = {name for name, _ in names} & {each.name for each in self.multipliers}
+        is_equation = claim.sign == "=" and not self.case
+
+        def fits(premise: Premise) -> bool:
+            relation = premise.relation
+            is_sign = any(side.is_Symbol for side in relation.sides) and 0 in relation.sides
+            return is_sign or relation.sign == "=" or not is_equation
+
+        def is_at_hand(premise: Premise) -> bool:
+            own = leaves(*premise.relation.sides)
+            return own <= names or (bool(multipliers or self.case) and fits(premise))
+
+        recent = [each for each in self._near(claim) if fits(each) and not each.is_proved][-RECENT:]
+        of_model = [each for each in self.of_model if fits(each) and is_at_hand(each)]
+        functions = self.behind(*(side for each in recent for side in each.relation.sides))
+        latest = _without_conflicts(recent)
+        return [*dict.fromkeys((*functions, *definitions, *latest, *self.case, *of_model, *self.assumed))]
+
+    def prove(self, claim: Relation, premises: Sequence[Premise], thorough: bool = False) -> Outcome | None:
         general, local = _relations(premises)
-        verdict = prove(claim, general, here=local, variables=self.variables)
+        verdict = prove(claim, general, here=local, variables=self.variables, thorough=thorough)
         return outcome_of(verdict, premises) if verdict.proved else None
 
     def refute(self, claim: Relation, premises: Sequence[Premise]) -> Outcome:
@@ -108,12 +140,7 @@ class Premises:
     def refute_in_reach(self, claim: Relation) -> Outcome:
         """Notes write both `… = 0` and `… = 1`, so of premises that conflict only the later is in reach."""
         firm = [*dict.fromkeys((*self.behind(*claim.sides), *self.of_model, *self.assumed))]
-        near = [each for each in self._near(claim) if each not in firm]
-        near = [
-            each
-            for each in (*self.behind(*(s for p in near for s in p.relation.sides)),)
-            if each not in (*firm, *near)
-        ] + near
+        near = _without_conflicts([each for each in self.available(claim) if each not in firm])
         outcome = self.refute(claim, [*near, *firm])
         if outcome.kind == "refuted" or not near or _hold([*near, *firm]):
             return outcome
@@ -125,17 +152,54 @@ class Premises:
                 return outcome
         return self.refute(claim, [*kept, *firm])
 
+    def _defines_function(self, premise: Premise) -> bool:
+        name = leaf_of(premise.relation.lhs)
+        return bool(
+            name
+            and not premise.relation.lhs.is_Symbol
+            and not premise.relation.lhs.is_Indexed
+            and self.definitions.get(name) is premise
+        )
+
     def _near(self, claim: Relation) -> list[Premise]:
         """The stated premises, but for those on points and quantities that have no link to the claim."""
         shared = {("w", False), ("b", False)} | leaves(*(s for p in self.of_model for s in p.relation.sides))
+        functions = {leaf_of(each.relation.lhs) for each in self.stated if each.relation.lhs.is_Function}
         linked, near = self.closure(*claim.sides), list[Premise]()
         while True:
-            own = {each: leaves(*each.relation.sides) - shared for each in self.stated if each not in near}
+            own = {
+                each: leaves(*each.relation.sides) - shared - functions
+                for each in self.stated
+                if each not in near and not self._defines_function(each)
+            }
             more = [each for each, names in own.items() if not names or names & linked]
             if not more:
                 return [each for each in self.stated if each in near]
             near += more
             linked = linked.union(*(own[each] for each in more))
+
+
+def _without_conflicts(premises: list[Premise]) -> list[Premise]:
+    """Of two equations that differ by a number, the later."""
+    equations = [
+        each for each in premises if each.relation.sign == "=" and not is_vector(each.relation.surplus)
+    ]
+    overruled = {
+        earlier
+        for earlier, later in combinations(equations, 2)
+        if leaves(*earlier.relation.sides) == leaves(*later.relation.sides)
+        and any(constant_of(join(earlier.relation.surplus, later.relation.surplus)) for join in (plus, minus))
+    }
+    return [each for each in premises if each not in overruled]
+
+
+def constant_of(expression: Expr) -> Expr | None:
+    """The number that the expression always equals, if there is one."""
+    try:
+        value = normal_form(expression).expression()
+    except InputError:
+        return None
+    return value if value.is_number else None
 
 
 def _relations(premises: Sequence[Premise]) -> tuple[list[Relation], list[Relation]]:
@@ -145,7 +209,7 @@ def _relations(premises: Sequence[Premise]) -> tuple[list[Relation], list[Relati
 
 
 def _hold(premises: Sequence[Premise]) -> bool:
-    return satisfiable(each.relation for each in premises)
+    return satisfiable(*_relations(premises))
 
 
 def outcome_of(verdict: Verdict, premises: Iterable[Premise] = ()) -> Outcome:

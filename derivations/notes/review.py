@@ -16,6 +16,7 @@ from symsvm.derivations.latex.tokens import LimitError, Source, Token, as_typed
 from symsvm.derivations.notation import Notation
 from symsvm.derivations.notes.claims import Claim, Outcome, skipped
 from symsvm.derivations.notes.equations import Run, Statement
+from symsvm.derivations.notes.keeping import is_case, keep_definition
 from symsvm.derivations.notes.links import links_of
 from symsvm.derivations.notes.markdown import markdown_pieces, notebook_pieces, text_pieces
 from symsvm.derivations.notes.optimisation import OpenProblem
@@ -57,7 +58,7 @@ def _pieces(path: Path, macros: Macros) -> Iterator[Piece]:
 
 def _with_whole_models(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Neighbouring `primal` directives are the lines of one model."""
-    spoken = (piece for piece in pieces if not isinstance(piece, Prose) or piece.text.strip())
+    spoken = (piece for piece in pieces if not _is_blank(piece))
     for is_model, group in groupby(
         spoken, lambda piece: isinstance(piece, Directive) and piece.name == "primal"
     ):
@@ -66,6 +67,12 @@ def _with_whole_models(pieces: Iterable[Piece]) -> Iterator[Piece]:
             yield replace(lines[0], argument="\n".join(line.argument for line in lines))
         else:
             yield from group
+
+
+def _is_blank(piece: Piece) -> bool:
+    if isinstance(piece, Mathematics):
+        return not (piece.last or piece.tokens)
+    return isinstance(piece, Prose) and not piece.text.strip()
 
 
 class _Reviewer:
@@ -119,8 +126,14 @@ class _Reviewer:
             report(f"line {clause.tokens[0].place.line}")
             opened_here = self._clause(clause, piece.displayed, mark, opened_here)
         if clauses and piece.displayed and len(self.claims) == before and not self._problem:
-            self._report(clauses[0].tokens[0], piece.tokens, skipped("it states no relation"))
+            self._report(
+                clauses[0].tokens[0],
+                [t for clause in clauses for t in clause.tokens],
+                skipped("it states no relation"),
+            )
         self._run = self._run if piece.displayed else Run()
+        if piece.displayed and clauses:
+            self.setting.premises.case = []
         self._mark = "" if piece.displayed and piece.last else self._mark
         self._has_judged = self._has_judged or bool(clauses)
 
@@ -131,7 +144,7 @@ class _Reviewer:
         if displayed and clause.joint != "aside":
             self._last_side = clause.sides[-1]
         optima = optima_in(clause)
-        if self._problem and not optima and self._problem.takes(clause, opened_here):
+        if self._problem and not optima and self._problem.takes(clause, opened_here, displayed):
             self._problem.tokens += clause.tokens if opened_here else []
             return opened_here or clause.joint == "subject"
         for optimum in (each for each in optima if each.token not in carried[:1]):
@@ -143,11 +156,9 @@ class _Reviewer:
                 self._problem = OpenProblem(optimum, self.setting, mark == "claim", len(self.claims))
         if clause.signs and not optima:
             # In "where Q_ij = …" the problem waits for the definition, and for any constraints after it.
-            if self._problem and len(self._problem.words.split()) > 3:
-                self.close_problem()
-            self._statement(clause, displayed, mark, continues=bool(carried))
             if self._problem and not self._problem.is_glossed_by(clause):
                 self.close_problem()
+            self._statement(clause, displayed, mark, continues=bool(carried))
         return bool(optima) or (opened_here and self._problem is not None)
 
     def _named_objective(self, objective: Clause, displayed: bool) -> None:
@@ -173,10 +184,11 @@ class _Reviewer:
     def _statement(self, clause: Clause, displayed: bool, mark: str, continues: bool) -> None:
         links = links_of(clause, self.setting, continues)
         follows = clause.joint in ("row", "implies") and not clause.conditional
-        required = mark == "claim" and clause.joint != "aside"
-        statement = Statement(links, self.setting, self._run, required, follows, displayed)
+        supposes = clause.leads and all(not link.unread and is_case(link) for link in links)
+        required = mark == "claim" and clause.joint != "aside" and not supposes
+        statement = Statement(links, self.setting, self._run, required, follows, displayed, supposes)
         if mark == "skip":
-            statement.keep_definition()
+            keep_definition(links[0], self.setting)
             self._run = Run()
         outcomes = [skipped("it is marked `skip`")] * len(links) if mark == "skip" else statement.judge()
         for link, outcome in zip(links, outcomes, strict=True):

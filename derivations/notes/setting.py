@@ -31,7 +31,7 @@ from symsvm.derivations.latex.vocabulary import Vocabulary
 from symsvm.derivations.model import Model
 from symsvm.derivations.notation import Notation, parse_notation
 from symsvm.derivations.notes.pieces import Directive
-from symsvm.derivations.notes.premises import Leaf, Premise, Premises, leaf_of
+from symsvm.derivations.notes.premises import Leaf, Premise, Premises, leaf_of, origin_of
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Declaration, Relation
 
@@ -48,6 +48,7 @@ class Setting:
         self.subject: Subject | None = None
         #: A model from the command line, which yields while the notes treat another that they have stated.
         self.default: Subject | None = None
+        self.treated: dict[str, Subject] = {}
         #: The last value that each name was given, such as the W of `\max W(α)`.
         self.latest: dict[Leaf, Expr] = {}
         #: The name that the current chain started from.
@@ -59,6 +60,8 @@ class Setting:
     def treat(self, subject: Subject) -> None:
         self.subject = subject
         self.vocabulary.declare(subject.declarations, subject.derivation.model.indices)
+        self.treated[subject.name] = subject
+        self.premises.multipliers = subject.multipliers
         self.premises.variables = subject.unknowns | subject.multipliers
         self.premises.of_model = [
             Premise(each, f"the model's {relation_text(each)}") for each in subject.conditions
@@ -101,16 +104,15 @@ class Setting:
             leaf = leaf_of(relation.lhs)
             if leaf and relation.signs == ("=",) and relation.lhs.is_Function:
                 self.vocabulary.functions[leaf[0]] = relation.lhs.args
-            premise = Premise(relation, f"the assumption on line {directive.place.line}")
+            premise = Premise(relation, f"the assumption on {origin_of(directive.token)}")
             self.premises.assumed = [each for each in self.premises.assumed if each.relation != relation]
             self.premises.assumed.append(premise)
             self.vocabulary.symbols.update(symbol.name for symbol in symbols_in(*relation.sides))
 
     def _relations(self, text: str) -> list[Relation]:
         vocabulary = self.vocabulary
-        if "$" in text or "\\" in text:
-            if clauses := clauses_of(self._tokens(text.strip("$"))):
-                return [relation_of(clause, vocabulary)[0] for clause in clauses]
+        if ("$" in text or "\\" in text) and (clauses := clauses_of(self._tokens(text.strip("$")))):
+            return [relation_of(clause, vocabulary)[0] for clause in clauses]
         known = {name: Declaration(Vector(name)) for name in vocabulary.vectors - {"w", "x", "z"}}
         known |= vocabulary.declarations
         known |= {

@@ -85,7 +85,7 @@ class Subject:
         return substitute(expression, {self.negated: negative(self.negated)}) if self.negated else expression
 
     def in_own_terms(self, sides: list[Expr], defined: set[Symbol]) -> list[Expr]:
-        """`sides` with w for the optimum w*, and x for φ(x). Both only rename, unless both spellings occur."""
+        """`sides` with w for the optimum w*, and x for φ(x), where that is a mere renaming."""
         present = set(symbols_in(*sides))
         renamed: dict[Symbol, Symbol] = {}
         for symbol in sorted(present - self.symbols - defined, key=str):

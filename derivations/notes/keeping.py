@@ -1,0 +1,99 @@
+"""What a statement leaves behind for later ones: a definition, a premise, a case, or nothing."""
+
+from sympy.core.function import AppliedUndef
+
+from symsvm.derivations.algebra.nodes import Label, symbol_of
+from symsvm.derivations.algebra.written import free_indices
+from symsvm.derivations.latex import marks
+from symsvm.derivations.notes.claims import Outcome, skipped
+from symsvm.derivations.notes.links import Link
+from symsvm.derivations.notes.premises import Leaf, Premise, leaf_of, leaves, origin_of
+from symsvm.derivations.notes.setting import Setting
+
+
+def defined_by(link: Link, setting: Setting) -> Leaf | None:
+    """The lone symbol or function that the link gives a value."""
+    name, value = link.relation.sides
+    leaf, subject = leaf_of(name), setting.subject
+    if (
+        leaf is None
+        or link.position
+        or link.relation.sign != "="
+        or link.conditional
+        or leaf in leaves(value)
+    ):
+        return None
+    if name.is_Symbol or name.is_Indexed:
+        is_fixed = isinstance(symbol_of(name), Label) or (subject and symbol_of(name) in subject.symbols)
+        is_one_entry = name.is_Indexed and not (free_indices(value) and free_indices(name))
+        return None if is_fixed or is_one_entry or leaf[0] in setting.vocabulary.sizes else leaf
+    arguments = name.args if isinstance(name, AppliedUndef) else name.args[1:]
+    is_general = all(leaf_of(each) or each.is_Symbol for each in arguments)
+    return leaf if is_general and leaves(*arguments) & leaves(value) else None
+
+
+def is_case(link: Link) -> bool:
+    """Whether the link picks out some samples, as α_i = 0 and α_i < C do."""
+    sides = link.relation.sides
+    is_lone = any(side.is_Indexed and free_indices(side) for side in sides)
+    return is_lone and link.relation.sign in ("=", "<", ">") and not all(map(free_indices, sides))
+
+
+def keep(link: Link, outcome: Outcome, setting: Setting) -> list[Premise]:
+    """Add a link that is not refuted to the premises, unless it is an update or says nothing new."""
+    premises, relation = setting.premises, link.relation
+    name, is_proved = defined_by(link, setting), outcome.kind == "proved"
+    is_local = bool(premises.case) if is_proved else _is_local(link, name, setting)
+    premise = Premise(relation, origin_of(link.sign), is_local and bool(relation.indices), is_proved)
+    if name and (not is_proved or outcome.defines):
+        premises.define(name, premise)
+        if isinstance(relation.lhs, AppliedUndef):
+            setting.vocabulary.functions[name[0]] = relation.lhs.args
+    elif is_case(link) and not is_proved:
+        rivals = [
+            each
+            for each in premises.case
+            if link.position == 0 and leaves(*each.relation.sides) & leaves(*relation.sides)
+        ]
+        premises.case = [each for each in premises.case[-3:] if each not in rivals] + [premise]
+    elif not is_proved and _is_no_premise(link):
+        return []
+    elif not is_proved or (outcome.uses and not premises.case):
+        premises.state(premise)
+    return [premise]
+
+
+def keep_definition(link: Link, setting: Setting) -> None:
+    """A display that is not judged may hold a deliberate mistake, so it lends only a new name."""
+    if not link.unread and not link.mixes_kinds and (name := defined_by(link, setting)):
+        keep(link, skipped(""), setting) if name not in setting.premises.definitions else None
+
+
+def remember_value(links: list[Link], outcomes: list[Outcome], setting: Setting) -> None:
+    """Note where the chain from a name ends, for a later `\\max` of that name."""
+    first, last = links[0], links[-1]
+    if first.position == 0:
+        setting.named = leaf_of(first.left.value) if first.left.value is not None else None
+    if setting.named and last.right.value is not None and last.sign.text in ("=", marks.DEFINES):
+        setting.latest[setting.named] = last.right.value
+        if any(outcome.kind == "refuted" for outcome in outcomes):
+            del setting.latest[setting.named]
+
+
+def _is_no_premise(link: Link) -> bool:
+    """An update such as w = w + yx, a value for an index, or a label that is not known to be one."""
+    left, right = link.relation.sides
+    is_update = leaf_of(left) in leaves(right) and not left.is_Function
+    return (
+        is_update
+        or isinstance(left, Label)
+        or any(side.is_Symbol and side.is_integer for side in (left, right))
+    )
+
+
+def _is_local(link: Link, name: Leaf | None, setting: Setting) -> bool:
+    """Whether an unproved statement on sample i may be meant for some samples only."""
+    left, right = link.relation.sides
+    if name:
+        return not set(free_indices(right)) <= set(free_indices(left))
+    return bool(is_case(link) or link.conditional or setting.subject or setting.premises.case)

@@ -1,0 +1,168 @@
+"""Small notes in which exactly the lines marked WRONG are refuted, and RIGHT and SKIP lines get theirs."""
+
+import pytest
+
+import symsvm
+
+DUAL = r"\sum_i \alpha_i - \frac12 \sum_{i,j} \alpha_i \alpha_j y_i y_j x_i^T x_j"
+HARD = r"\frac12 \|w\|^2 - \sum_i \alpha_i [y_i (w^T x_i + b) - 1]"
+SOFT = r"\frac12 w^T w + C \sum_i \xi_i - \sum_i \alpha_i [y_i (w^T x_i + b) - 1 + \xi_i]"
+
+NOTES = {
+    "a run becomes a derivation": r"""
+        The foot is $p = x - t \frac{w}{\|w\|}$, and
+        \[ w \cdot p + b = 0 \] % SKIP
+        \[ w \cdot \left(x - t \frac{w}{\|w\|}\right) + b = 0 \] % RIGHT
+        \[ w \cdot x + t \|w\| + b = 0 \] % WRONG
+        \[ t = \frac{w \cdot x + b}{\|w\|} \] % RIGHT
+        \[ t = \frac{w \cdot x}{\|w\|} \] % WRONG
+        \[ t = 2 s \] % SKIP
+        Prose ends the run.
+        \[ w \cdot x + b = 1 \] % SKIP
+    """,
+    "own notation among conflicting conditions": r"""
+        \newcommand{\pt}[1][i]{x^{(#1)}}
+        % symsvm: model hard-margin
+        % symsvm: notation w=\beta, b=\beta_0, alpha=\mu, m=N
+        \[ \beta^\top x + \beta_0 = 0 \] % SKIP
+        and \[ \beta^\top x + \beta_0 = -1 \] % SKIP
+        so \[ L = \frac12 \|\beta\|^2 + \sum_{i=1}^N \mu_i (y_i (\beta^\top \pt + \beta_0) - 1) \] % WRONG
+        or \[ L = \frac12 \|\beta\|^2 - \sum_{i=1}^N \mu_i (y_i (\beta^\top \pt + \beta_0) - 1) \] % RIGHT
+        so \[ \beta = \sum_j \mu_j \pt[j] \] % WRONG
+        or \[ \beta = \sum_j \mu_j y_j \] % WRONG
+        or \[ \beta^* = \sum_j \mu_j^* y_j \phi(\pt[j]) \] % RIGHT
+        and \[ \mu_i (1 - y_i (\beta^\top \pt + \beta_0)) = 0 \] % RIGHT
+    """,
+    "chains": rf"""
+        % symsvm: model hard-margin
+        \begin{{eqnarray}}
+        L(w, b, \alpha) &=& {HARD} \\ % RIGHT
+          &=& \frac12 \|w\|^2 - w \cdot \sum_i \alpha_i y_i x_i \nonumber \\ % RIGHT
+          & & + \sum_i \alpha_i \qquad \text{{(since $\sum_i \alpha_i y_i = 0$)}} \\
+          &=& \sum_i \alpha_i + \frac12 \sum_{{i,j}} \alpha_i \alpha_j y_i y_j x_i^T x_j % WRONG
+        \end{{eqnarray}}
+        Also \[ \|w\|^2 = w \cdot w \] % RIGHT
+        \[ = \sum_i \alpha_i^2 \|x_i\|^2 \] % WRONG
+    """,
+    "derivatives": rf"""
+        % symsvm: model soft-margin
+        \[ \mathcal L = {SOFT} - \sum_i r_i \xi_i \] % RIGHT
+        \begin{{align}}
+        \nabla_w \mathcal L &= w - \sum_i \alpha_i y_i x_i = 0 \implies w = \sum_i \alpha_i y_i x_i \\ % RIGHT
+        \frac{{\partial \mathcal L}}{{\partial b}} &= \sum_i \alpha_i y_i = 0 \\ % RIGHT
+        \frac{{\partial \mathcal L}}{{\partial \xi_i}} &= C + \alpha_i - r_i = 0 % WRONG
+        \end{{align}}
+        but \[ \partial L / \partial b = \sum_i \alpha_i y_i \] % WRONG
+    """,
+    "duals": rf"""
+        % symsvm: model soft-margin
+        \[ \max_\alpha W(\alpha) = {DUAL} \] % RIGHT
+        subject to $0 \le \alpha_i \le C$ and $\sum_i \alpha_i y_i = 0$. Again:
+        \[ \max_{{\alpha \ge 0}} {DUAL} \] % WRONG
+        \[ \text{{s.t. }} \sum_i \alpha_i y_i = 0 \]
+        With $Q_{{ij}} = y_i y_j K(x_i, x_j)$ it is
+        \[ \begin{{array}}{{ll}} \text{{minimize}} & \frac12 \sum_{{i,j}} \alpha_i \alpha_j Q_{{ij}} - \sum_i \alpha_i \\ % RIGHT
+           \text{{subject to}} & \alpha_i \in [0, C], \ i = 1, \dots, n \\ & \sum_i y_i \alpha_i = 0 \end{{array}} \]
+        In passing, we wrote \[ \max_\alpha {DUAL} \] % SKIP
+        and then we talked at length of other things, before the matrix form
+        \[ \min_\alpha \frac12 \alpha^T Q \alpha - e^T \alpha \quad s.t. \quad y^T \alpha = 0 \] % SKIP
+    """,
+    "primals": r"""
+        % symsvm: model hard-margin
+        \[ \min_{w,b} \frac12 \|w\|^2 \quad \text{s.t.} \quad y_i(wx_i + b) \ge 1 \ \forall i \] % RIGHT
+        but \[ \min_{w,b} \frac12 \|w\|^2 \quad \text{s.t.} \quad y_i(wx_i + b) \ge 2 - b \] % SKIP
+    """,
+    "cases do not outlive their row": r"""
+        % symsvm: model soft-margin
+        \begin{align}
+        \alpha_i = 0 &\implies
+          \xi_i = 0 \\ % RIGHT
+        \alpha_i = C &\implies
+          \xi_i = 0 % SKIP
+        \end{align}
+    """,
+    "what only the prose says": r"""
+        For a support vector, \[ \gamma = \frac{|w x_s + b|}{\|w\|} = \frac{1}{\|w\|} \] % SKIP
+        For a positive number, \[ N = \|c w\| = c \|w\| \] % SKIP
+        On the plane, \[ f(x) = w x + b = 0 \] % SKIP
+        In coordinates, \[ S = w \cdot x = \sum_j w_j x_j \] % SKIP
+        We update \[ w = w + y x \] % SKIP
+        and then \[ y x = 0 \] % SKIP
+    """,
+    "functions may be redefined": r"""
+        \[ f(x) = w x + b \] so \[ f(x + z) - f(x) = w z \] % RIGHT
+        Now \[ f(x) = 2 w x \] % SKIP
+        % symsvm: claim
+        \[ f(x + z) - f(x) = w z \] % WRONG
+    """,
+    "directives": r"""
+        % symsvm: given vector u, positive c
+        % symsvm: assume norm(u) = 1
+        % symsvm: claim
+        \[ \|c u\| = c \] % RIGHT
+        % symsvm: skip
+        \[ \|u\|^2 = u \cdot u = 2 \] % SKIP
+        % symsvm: reset
+        % symsvm: given vector u
+        \begin{align}
+        % symsvm: claim
+        \|c u\| &= c \|u\| \\ % WRONG
+        % symsvm: assume $c \ge 0$
+        &= \|c u\| % RIGHT
+        \end{align}
+    """,
+    "a refuted equation is no premise": r"""
+        % symsvm: claim
+        \[ (a + b)^2 = a^2 + b^2 \] % WRONG
+        so \[ a b = 0 \] % SKIP
+    """,
+    "a model spelled out": r"""
+        % symsvm: primal index i in 1..m
+        % symsvm: primal given vector x[i]
+        % symsvm: primal find vector w
+        % symsvm: primal minimize norm(w)^2
+        % symsvm: primal alpha: dot(w, x[i]) >= 1
+        \[ w = \frac12 \sum_i \alpha_i x_i \] % RIGHT
+        not \[ w = \sum_i \alpha_i x_i \] % WRONG
+    """,
+}
+
+
+def verdicts_by_line(tmp_path, text, **options):
+    (tmp_path / "notes.tex").write_text(text)
+    found = {}
+    for claim in symsvm.check(tmp_path / "notes.tex", **options).claims:
+        found.setdefault(claim.line, set()).add(claim.verdict)
+        assert claim.reason or claim.verdict != "skipped"
+        assert claim.counterexample or claim.verdict != "refuted"
+    return found
+
+
+def assert_marks(tmp_path, text, **options):
+    found = verdicts_by_line(tmp_path, text, **options)
+    for number, line in enumerate(text.splitlines(), 1):
+        verdicts = found.get(number, set())
+        assert ("refuted" in verdicts) == line.endswith("WRONG"), (line, verdicts)
+        assert "proved" in verdicts or not line.endswith("RIGHT"), (line, verdicts)
+        assert verdicts == {"skipped"} or not line.endswith("SKIP"), (line, verdicts)
+
+
+@pytest.mark.parametrize("name", NOTES)
+def test_marked_lines_get_their_verdicts(tmp_path, name):
+    assert_marks(tmp_path, NOTES[name])
+
+
+def test_a_model_from_the_command_line_yields_to_a_stated_primal(tmp_path):
+    notes = rf"""
+        \[ \min_{{w,b}} \frac12 \|w\|^2 \text{{ s.t. }} y_i(wx_i + b) \ge 1 \] % RIGHT
+        has \[ L = {HARD} \] % RIGHT
+        and \[ \max_\alpha {DUAL} \text{{ s.t. }} \alpha_i \ge 0, \sum_i \alpha_i y_i = 0 \] % RIGHT
+        With slack, \[ L = {SOFT} + \sum_i \mu_i \xi_i \] % WRONG
+    """
+    assert_marks(tmp_path, notes, model="soft-margin")
+
+
+def test_a_subtracted_offset_is_a_convention_only_if_it_came_before(tmp_path):
+    lagrangian = r"\[ L = \frac12 \|w\|^2 - \sum_i \alpha_i [y_i (w x_i - b) - 1] \]"
+    assert_marks(tmp_path, f"{lagrangian} % WRONG", model="hard-margin")
+    assert_marks(tmp_path, f"The plane is $w x - b = 0$, so\n{lagrangian} % RIGHT", model="hard-margin")
