@@ -126,4 +126,11 @@ def _builtin_sheet(name: str) -> TextSheet:
     if Path(name).is_file():
         notes.append(f"This is the built-in data set. For the file of that name, write ./{name}.")
     records = [SEPARATOR.join(row) for row in rows]
-    return TextSheet(source=name, names=tuple(header), width=len(header), records=records, notes=tuple(notes))
+    return TextSheet(
+        source=name,
+        names=tuple(header),
+        width=len(header),
+        records=records,
+        notes=tuple(notes),
+        ends_in_label=name not in builtin.GATES,
+    )

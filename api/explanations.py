@@ -6,13 +6,14 @@ from typing import Any
 
 from symsvm.data.cells import listed
 from symsvm.fits import Fit
+from symsvm.json_values import exact_text
 from symsvm.solvers.solution import Interval, Note, Solution, ValidRange
 from symsvm.solvers.working import notes
 
 
 def number(value: Any, digits: int = 6) -> str:
     """A float to a few digits, and anything else as it prints."""
-    return f"{value + 0.0:.{digits}g}" if isinstance(value, float) else str(value)
+    return f"{value + 0.0:.{digits}g}" if isinstance(value, float) else exact_text(value)
 
 
 def point(values: Any, most: int = 20) -> str:

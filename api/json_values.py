@@ -1,6 +1,7 @@
 """Results as the values that JSON has."""
 
 import math
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,4 +20,14 @@ def plain(value: Any) -> Any:
         return plain(value.tolist())
     if getattr(value, "is_Float", False) or hasattr(value, "_mpf_"):
         return plain(float(value))
-    return None if getattr(value, "is_infinite", False) else str(value)
+    return None if getattr(value, "is_infinite", False) else exact_text(value)
+
+
+def exact_text(value: object) -> str:
+    """`str(value)`, without Python's limit on the digits of an integer, which exact answers can pass."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        return str(value)
+    finally:
+        sys.set_int_max_str_digits(limit)

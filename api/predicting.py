@@ -18,7 +18,7 @@ from symsvm.data.labels import identity
 from symsvm.data.tables import Table
 from symsvm.derivations.errors import InputError, Place
 from symsvm.files import PathLike, require_writable, write_file
-from symsvm.json_values import plain
+from symsvm.json_values import exact_text, plain
 from symsvm.rules import Array, DecisionRule
 from symsvm.saved_fits import load
 from symsvm.scores import accuracy, errors
@@ -50,7 +50,7 @@ class Prediction:
         dropped = {"dropped": self.table.dropped} if self.table else {}
         return dict(plain(found | {"decision": self.decision} | self.scores | dropped))
 
-    def cells(self, spell: Callable[[Any], str] = str) -> list[list[str]]:
+    def cells(self, spell: Callable[[Any], str] = exact_text) -> list[list[str]]:
         """A header, then for each row its number in the data, its prediction and its decisions."""
         names = [str(each) for each in (() if self.rule.classes is None else self.rule.classes)]
         header = [] if self.rule.task == "regression" else ["decision"]

@@ -169,7 +169,10 @@ def _classes(content: dict[str, Any], model: Model) -> Any:
 
 
 def _scaling(saved: dict[str, Any], layout: Layout, exact: bool) -> Scaling:
-    mean, scale = (numbers(saved[key], key, 1, exact) for key in ("mean", "scale"))
+    try:
+        mean, scale = (numbers(saved[key], key, 1, exact) for key in ("mean", "scale"))
+    except InputError:
+        raise ValueError("its `scaling` holds something other than numbers") from None
     _require(len(mean) == len(scale) == len(layout.features) and (scale > 0).all(), "scaling")
     return Scaling(mean, scale)
 

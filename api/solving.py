@@ -16,6 +16,7 @@ from symsvm.derivations.language.models import load_model
 from symsvm.derivations.model import Model
 from symsvm.derivations.numeric.givens import bind
 from symsvm.derivations.numeric.spaces import KernelChoice, choose_kernels
+from symsvm.derivations.progress import report
 from symsvm.fits import Fit, MulticlassFit
 from symsvm.rules import new_vectors
 from symsvm.solvers import solve as solvers
@@ -51,8 +52,11 @@ def solve(
     for name in givens.keys() & (given or {}).keys():
         raise InputError(f"`{name}` is passed by name and in `given` too. Keep one.")
     values = {name: value for name, value in {**(given or {}), **givens}.items() if value is not None}
-    derivation = derive_model(load_model(getattr(model, "model", model)))
+    derivation = derive_model(load_model(model))
     training = gather(derivation, _table(data, derivation.model, values), values, exact, standardize)
+    if standardize and "precomputed" in (kernel.values() if isinstance(kernel, Mapping) else [kernel]):
+        raise InputError("a precomputed kernel has no features to standardize. Drop one option.")
+    report("solving")
     solve_givens = partial(solvers.solve, derivation, exact=exact, solver=solver, form=form)
     if training.labels is None or len(training.labels.classes) <= 2:
         return Fit(solve_givens(training.givens, kernel), training)

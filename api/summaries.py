@@ -118,7 +118,7 @@ def _results(fit: Fit) -> Iterator[tuple[str, str]]:
 def _both(value: Any, digits: int = 6) -> str:
     """An exact number with its decimal beside it."""
     is_plain = isinstance(value, float) or getattr(value, "is_Integer", False)
-    return number(value, digits) if is_plain else f"{value} ≈ {float(value):.{digits}g}"
+    return number(value, digits) if is_plain else f"{number(value)} ≈ {float(value):.{digits}g}"
 
 
 def _training_score(fit: Trained) -> Iterator[tuple[str, str]]:

@@ -93,6 +93,14 @@ def main(words: Sequence[str] | None = None) -> int:
         # Python flushes stdout once more at exit, which would fail aloud.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return output.BROKEN_PIPE
+    except Exception as error:
+        if words is not None or sys.flags.dev_mode:
+            raise
+        # Python would exit with 1, which a script takes for a mathematical answer.
+        output.warn(
+            f"symsvm failed unexpectedly ({type(error).__name__}: {error}). PYTHONDEVMODE=1 shows where."
+        )
+        return output.UNDECIDED
     return status
 
 

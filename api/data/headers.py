@@ -147,11 +147,12 @@ def _names(header: list[str], rows: list[list[str]], body: _Body, place: Place) 
     names = ["#", *header[1:]] if header[0] == "#" and len(header) == body.width else _uncommented(header)
     if len(names) >= body.width:
         return tuple(names[: body.width])
-    if not any(row[-1] for row in rows):
-        return (*names, "")
+    if not any(text for row in rows for text in row[len(names) :]):
+        return (*names, *[""] * (body.width - len(names)))
     first = [row[0] for row in rows]
     # R's write.table gives the column of row names no cell in the header.
-    if len(set(first)) == len(first) and all(text.isdecimal() or not is_number(text) for text in first):
+    is_distinct = len(names) + 1 == body.width and len(set(first)) == len(first)
+    if is_distinct and all(text.isdecimal() or not is_number(text) for text in first):
         return ("", *names)
     cause = f"the header has {counted(len(names), 'name')}, but the rows have {body.width} cells."
     raise InputError(f"{cause} Name every column, and put quotes around a decimal comma.", place)

@@ -46,6 +46,7 @@ def read_libsvm(text: str, source: str, indices: range = range(0)) -> TextSheet:
         records=records,
         lines=lines,
         omits_zeros=True,
+        ends_in_label=True,
     )
 
 

@@ -49,7 +49,7 @@ def choose_roles(
     numbering = [column for column in free if is_row_number(sheet, column)]
     free = [column for column in free if column not in numbering]
     notes = [f"Left out {_called(sheet, column)}, which only numbers the rows." for column in numbering]
-    if goal is None and (has_target or sheet.omits_zeros):
+    if goal is None and (has_target or (sheet.ends_in_label and free)):
         goal = _default_target(sheet, free, chosen)
     if features is None:
         chosen = tuple(column for column in free if column != goal)

@@ -41,6 +41,8 @@ class Sheet(ABC):
     blank: frozenset[int] = frozenset()
     #: In LIBSVM's format, a feature that never appears is 0.
     omits_zeros: bool = False
+    #: Whether the last column is known to be the label, and so is no feature even of a model with no target.
+    ends_in_label: bool = False
 
     @abstractmethod
     def __len__(self) -> int: ...

@@ -128,7 +128,7 @@ class Table:
     def summary(self, classes: bool = True) -> str:
         """What was read. `classes` says whether the target is a label and not a quantity."""
         has_names = self.sheet.names is not None and not self.sheet.omits_zeros
-        names = f" ({listed(list(self.feature_names), most=6)})" if has_names else ""
+        names = f" ({listed(list(self.feature_names), most=6)})" if has_names and self.roles.features else ""
         parts = [counted(self.rows, "row"), counted(len(self.roles.features), "feature") + names]
         parts += [
             f"{name} from {listed([*map(self.sheet.name, cs)])}" for name, cs in self.roles.bound.items()

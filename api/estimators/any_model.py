@@ -17,6 +17,7 @@ from symsvm.estimators.certified import Certified
 from symsvm.rules import Array, Task, task_of
 from symsvm.solvers.multiclass import class_scores
 from symsvm.solving import solve
+from symsvm.training import given_named
 
 
 class ModelEstimator(Certified):
@@ -44,8 +45,10 @@ class ModelEstimator(Certified):
         return {**super().get_params(deep=False), **{name: getattr(self, name) for name in self._parameters}}
 
     def set_params(self, **parameters: Any) -> Self:
-        """Set parameters. A name that the model does not have is refused by `fit`."""
+        """Set the estimator's own parameters, and the model's givens."""
         own = self._get_param_names()
+        for name in parameters.keys() - own:
+            given_named(load_model(parameters.get("model", self.model)), name)
         for name, value in parameters.items():
             (self.__dict__ if name in own or name in vars(self) else self._parameters)[name] = value
         return self

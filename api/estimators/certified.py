@@ -8,6 +8,7 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
 
 from symsvm.derivations.errors import InputError
 from symsvm.explanations import failure
@@ -36,4 +37,5 @@ class Certified(BaseEstimator):
         """The checked derivation of the dual that was solved."""
         from symsvm.deriving import derive
 
+        check_is_fitted(self)
         return derive(self._model)

@@ -209,6 +209,6 @@ class NuSVC(Classifier):
         machine = self._solve("weighted-nu-svc", sample, split.rows, givens)
         # LIBSVM rescales the decision to put the margins at ±1.
         rho = machine.solution.values["rho"]
-        if rho <= 0 or machine.solution.squared_norms["w"] == 0:
+        if rho == 0 or machine.solution.squared_norms["w"] == 0:
             raise InputError(f"At nu={self.nu} the classes overlap so much that w = 0. Use a larger nu.")
         return machine.divided(rho)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
-from sympy import Float, Integer
+from sympy import Rational
 
 from symsvm.data.arrays import as_array
 from symsvm.derivations.derivation import Derivation
@@ -224,5 +224,9 @@ def _derivation(name: str) -> Derivation:
 def _kernel(name: str, gamma: float, degree: int, coef0: float) -> Kernel:
     """scikit-learn's kernel of that name. Its sigmoid adds coef0 where ours subtracts theta."""
     template = parse_kernel(_KERNELS[name])
-    values = {"gamma": Float(gamma), "degree": Integer(degree), "coef0": Float(coef0), "theta": Float(-coef0)}
-    return replace(template, parameters={symbol: values[symbol.name] for symbol in template.parameters})
+    if not np.isfinite([gamma, coef0]).all():
+        raise InputError("The 'gamma' and 'coef0' parameters must be finite.")
+    values = {"gamma": gamma, "degree": degree, "coef0": coef0, "theta": -coef0}
+    return replace(
+        template, parameters={symbol: Rational(repr(values[symbol.name])) for symbol in template.parameters}
+    )

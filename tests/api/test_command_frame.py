@@ -95,6 +95,12 @@ def test_ctrl_c_ends_quietly_and_writes_nothing(run, monkeypatch, tmp_path):
     assert (result.status, result.err, list(tmp_path.iterdir())) == (130, "Interrupted.\n", [])
 
 
+def test_a_fault_of_ours_is_never_taken_for_an_answer():
+    code = "from symsvm.commands import main; main._dispatch = lambda words: 1 / 0; raise SystemExit(main.main())"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (3, 1)
+
+
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)
@@ -123,6 +129,10 @@ def test_progress_shows_on_a_terminal_and_is_then_erased(monkeypatch):
         report("pass", 1, 4)
         assert terminal.drawn.wait(30)
     assert terminal.text.endswith(spinner.CLEAR_LINE)
+
+
+def test_a_long_fraction_is_written_in_full():
+    assert plain(Fraction(1, 10**5000)) == "1/1" + "0" * 5000
 
 
 def test_exact_numbers_are_strings_and_infinite_ones_null():

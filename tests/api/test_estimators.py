@@ -172,6 +172,24 @@ def test_a_models_givens_can_be_grid_searched():
     assert grid.best_params_["C"] == grid.best_estimator_.C
 
 
+def test_set_params_refuses_a_name_that_the_model_lacks():
+    assert ModelClassifier().set_params(model="nu-svc", nu=0.2).nu == 0.2
+    with pytest.raises(ValueError, match="no given named `nu`"):
+        ModelClassifier().set_params(nu=0.2)
+
+
+def test_a_fit_that_needs_rational_arithmetic_takes_float_kernel_parameters():
+    fitted = SVC(kernel="poly", degree=2, gamma=1.0, coef0=0.0).fit([[3, 70001], [5, 70001]], [0, 1])
+    assert_allclose(fitted.decision_function([[3, 70001], [5, 70001]]), [-1, 1], rtol=1e-6)
+
+
+def test_a_fit_far_from_the_origin_predicts_as_it_does_near_it():
+    points = np.array([[0, 0], [1, 0], [2, 2], [3, 1], [0, 1]]) + 1e8
+    for kernel in ("linear", "rbf"):
+        far, near = (SVC(kernel=kernel, C=1000).fit(points - shift, [0, 0, 1, 1, 0]) for shift in (0, 1e8))
+        assert_allclose(far.decision_function(points), near.decision_function(points - 1e8), atol=1e-6)
+
+
 def test_a_model_estimator_has_the_linear_models_attributes():
     X, y = DIABETES
     ridge = clone(ModelRegressor("kernel-ridge").set_params(**{"lambda": 3})).fit(X, y)
@@ -188,6 +206,7 @@ def test_a_model_estimator_has_the_linear_models_attributes():
         (SVC(C=0), "'C' parameter"),
         (NuSVR(nu=2), "'nu' parameter"),
         (SVC(gamma="scal"), "'gamma' parameter"),
+        (SVC(gamma=np.inf), "must be finite"),
         (SVC(kernel="rfb"), "no kernel named"),
         (ModelClassifier(c=1), "Did you mean `C`"),
         (ModelClassifier("svr"), "needs a model with features, a label"),

@@ -170,6 +170,11 @@ def test_options_settle_what_a_file_leaves_open(read):
     assert read("1:2:a\n3:4:b\n", delimiter=":").features.tolist() == [[1, 2], [3, 4]]
 
 
+def test_a_header_that_is_too_short_is_refused(read):
+    with pytest.raises(InputError, match="the header has 1 name"):
+        read("x\n3;4;0\n5;6;1\n", header=True)
+
+
 def test_the_numbered_header_of_pandas_is_a_header(read):
     table = read(",0,1,target\n0,0.5,1.5,1\n1,2.5,0.1,0\n")
     assert (table.features.tolist(), table.target_name) == ([[0.5, 1.5], [2.5, 0.1]], "target")

@@ -190,6 +190,13 @@ def test_regression_reports_its_error(run):
     assert [*result["predicted"], result["rmse"], result["mae"]] == pytest.approx([7, 9, 12.5**0.5, 3.5])
 
 
+def test_known_labels_are_no_feature_of_a_model_with_no_target(run):
+    assert run("solve d.svm --model svdd --json", d_svm="1 1:2 2:1\n-1 1:4\n").json["values"][
+        "c"
+    ] == pytest.approx([3, 0.5])
+    assert run("solve penguins --model svdd --json").json["features"] == 2
+
+
 def test_a_model_with_no_target_takes_every_column_and_its_boundary_is_inside(run):
     result = run("solve d.csv --model svdd --json", d_csv="0.1,0.3\n0.7,0.9\n0.4,0.5\n").json
     assert (result["features"], result["predicted"]) == (2, [1, 1, 1])

@@ -97,6 +97,7 @@ def test_a_fit_pickles_displays_and_saves(tmp_path):
         ({"x": X, "y": [0, np.nan, 1]}, r"y\[1\]: this value is missing"),
         ({"x": X, "y": [0, 0, 1], "solver": "fast"}, "solver is one of auto"),
         ({"x": X, "y": [0, 0, 1], "C": 1, "given": {"C": 2}}, "Keep one"),
+        ({"x": np.eye(2), "y": [0, 1], "kernel": "precomputed", "standardize": True}, "no features"),
         ({"data": "xor", "x": X}, "Keep one"),
         ({"x": X, "y": [0, 0, 1], "standardize": True, "exact": True}, "irrational"),
     ],
