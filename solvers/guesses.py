@@ -14,9 +14,6 @@ from symsvm.solvers.backends import attempts
 from symsvm.solvers.outcome import Outcome
 from symsvm.solvers.recovery import Candidate, formulas
 
-#: The primal's multipliers reach the dual's bounds only to within rounding.
-_SNAP = 1e-11
-
 
 @dataclass(frozen=True, eq=False)
 class Guess:
@@ -49,9 +46,7 @@ def _from_primal(dual: Dual, primal: Primal, outcome: Outcome) -> Candidate:
     multipliers |= primal.region.row_prices(outcome.prices) | primal.region.bound_prices(
         reduced, outcome.point
     )
-    point, lower, upper = dual.layout.join(multipliers), dual.program.lower, dual.program.upper
-    near = _SNAP * abs(point).max(initial=0)
-    point = np.where(point - near <= lower, lower, np.where(point + near >= upper, upper, point))
+    point = dual.layout.join(multipliers).clip(dual.program.lower, dual.program.upper)
     unknowns = primal.unknowns(outcome.point)
     frame, known = primal.frame.extended(unknowns), formulas(dual.instance.derivation)
     prices = np.concatenate([[], *(np.ravel(known.to_price[name](frame)) for name in dual.region.spans)])

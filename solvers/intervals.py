@@ -47,13 +47,14 @@ def active_set(program: Program, point: Array, arithmetic: Arithmetic) -> Active
     return ActiveSet(at_lower, at_upper, is_tight)
 
 
-def settle_offsets(dual: Dual, recovered: Recovered) -> tuple[Recovered, dict[str, Interval]]:
+def settle_offsets(
+    dual: Dual, recovered: Recovered, active: ActiveSet
+) -> tuple[Recovered, dict[str, Interval]]:
     """The interval of each scalar unknown that is not unique, and the solution at their midpoints."""
     region, arithmetic, candidate = dual.region, dual.instance.arithmetic, recovered.candidate
     scalars = {name: span.start for name, span in region.spans.items() if not region.shapes[name]}
     if not scalars:
         return recovered, {}
-    active = active_set(dual.program, candidate.point, arithmetic)
     if _are_determined(dual.program.rows, active, list(scalars.values())):
         return recovered, {}
     scale = max(abs(recovered.reduced).max(), abs(candidate.prices).max()) or arithmetic.number(1)

@@ -22,9 +22,10 @@ from symsvm.solvers.definiteness import is_convex, require_meaningful
 from symsvm.solvers.escalation import MOST_RATIONAL, Finding, find_obstacle, solve_precisely
 from symsvm.solvers.guesses import Guess, guesses
 from symsvm.solvers.reporting import Reporter
+from symsvm.solvers.sharpening import sharpen
 from symsvm.solvers.solution import Solution
 from symsvm.solvers.tasks import Task
-from symsvm.solvers.verdicts import Verdict, examine, sharpen
+from symsvm.solvers.verdicts import Verdict, examine
 
 #: How much processor time precise arithmetic may take when nobody asked for it.
 ESCALATION_SECONDS = 60

@@ -12,6 +12,7 @@ from symsvm.derivations.numeric.spaces import choose_kernels
 from symsvm.solvers import solve as solving
 from symsvm.solvers.certificate import assess
 from symsvm.solvers.recovery import Candidate, recover
+from symsvm.solvers.verdicts import examine
 
 THREE = {"x": [[1, 1], [2, 0], [2, 3]], "y": [-1, -1, 1]}
 RANDOM = np.random.default_rng(3)
@@ -19,14 +20,18 @@ CLOUD = RANDOM.normal(size=(150, 3)).round(2)
 LABELS = np.where(CLOUD @ [1, -1, 2] + RANDOM.normal(size=150) > 0, 1, -1)
 
 
-def certificate(model, givens, multipliers, offset, kernel=None, arithmetic=FLOATING):
+def posed(model, givens, multipliers, offset, kernel=None, arithmetic=FLOATING):
     derivation = derived(model)
     values = values_in(bind(derivation.model, givens), arithmetic)
-    dual = lower_dual(
-        instantiate(derivation, choose_kernels(derivation.model, kernel, values), values, arithmetic)
-    )
+    kernels = choose_kernels(derivation.model, kernel, values)
     price = arithmetic.array([offset]) * arithmetic.number(derivation.rows[0].slope)
-    return assess(dual, recover(dual, Candidate(arithmetic.array(multipliers), price))).certificate
+    dual = lower_dual(instantiate(derivation, kernels, values, arithmetic))
+    return dual, Candidate(arithmetic.array(multipliers), price)
+
+
+def certificate(*problem, **options):
+    dual, candidate = posed(*problem, **options)
+    return assess(dual, recover(dual, candidate)).certificate
 
 
 @pytest.mark.parametrize("arithmetic", [FLOATING, RATIONAL])
@@ -100,3 +105,21 @@ def test_without_a_certificate_the_status_says_so(monkeypatch):
     monkeypatch.setattr(solving, "ESCALATION_SECONDS", -1)
     solution = solved("soft-margin", "polynomial(degree=2)", x=[[3, 7e8], [5, 7e8]], y=[-1, 1])
     assert solution.status == "uncertified"
+
+
+def test_a_multiplier_left_over_from_rounding_is_no_support_vector():
+    verdict = examine(*posed("hard-margin", THREE, [0.4, 3e-15, 0.4], -2.2))
+    assert verdict.holds
+    assert list(verdict.recovered.candidate.point) == [0.4, 0, 0.4]
+
+
+@pytest.mark.parametrize("model", ["least-squares", "squared-hinge"])
+def test_a_squared_loss_on_unscaled_data_is_certified_in_floats(model):
+    x, y = np.tile(CLOUD * 1000, (40, 1)), np.tile(LABELS, 40)
+    solution = solved(model, x=x, y=y, C=100)
+    assert (solution.status, solution.certificate.arithmetic) == ("optimal", "floating")
+    losses = 1 - y * (x @ solution.values["w"] + solution.values["b"])
+    weight, losses = (50, losses) if model == "least-squares" else (100, np.maximum(losses, 0))
+    assert solution.values["w"] == pytest.approx(
+        2 * weight * (losses * y) @ x, abs=1e-13 * weight * losses.sum() * 1000
+    )
