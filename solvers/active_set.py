@@ -97,11 +97,10 @@ def _coarse_steps(faces: Faces, start: Step) -> Generator[Step, None, tuple[Step
     """Pivot in single precision. Return where that ends, and whether it was still making progress."""
     coarse = Faces(faces.program, KernelHessian(faces.program, np.float32), faces.stiffness)
     step, is_promising, least = start, False, COARSE_RIDGE * faces.stiffness
-    with suppress(NotConvex):
-        for step in pivot(coarse, start, least):
-            if is_promising := step.damping <= least or step.corrections <= 2:
-                break
-            yield step
+    for step in pivot(coarse, start, least):
+        if is_promising := step.damping <= least or step.corrections <= 2:
+            break
+        yield step
     del coarse
     return step._replace(here=faces.at(step.face.values, step.here.prices)), is_promising
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from symsvm.derivations.numeric.program import Array
 
@@ -13,6 +13,7 @@ from symsvm.derivations.numeric.program import Array
 Operator = Callable[[Array], Array]
 
 CG_TOLERANCE, MOST_CG_STEPS = 1e-5, 200
+_DOUBLE, _SINGLE = (lapack.dpotrf, lapack.dpotrs, blas.dtrsv), (lapack.spotrf, lapack.spotrs, blas.strsv)
 
 
 class NotConvex(ArithmeticError):
@@ -23,13 +24,20 @@ def cholesky(matrix: Array, ridge: Array | float) -> Operator:
     """For a dense matrix, in its own precision. It overwrites the matrix."""
     if not len(matrix):
         return lambda right: right
-    is_double = matrix.dtype == float
-    factorise, solve = (lapack.dpotrf, lapack.dpotrs) if is_double else (lapack.spotrf, lapack.spotrs)
+    factorise, solve, substitute = _DOUBLE if matrix.dtype == float else _SINGLE
     matrix.reshape(-1)[:: len(matrix) + 1] += ridge
     factor, failure = factorise(matrix.T, lower=True, clean=False, overwrite_a=True)
     if failure:
         raise NotConvex
-    return lambda right: solve(factor, right.T, lower=True)[0].T.astype(float, copy=False)
+
+    def invert(right: Array) -> Array:
+        # The routine for matrices first copies the factor, which a few vectors do not repay.
+        if len(factor) < 100 * len(right):
+            return np.asarray(solve(factor, right.T, lower=True)[0].T, float)
+        forward = (substitute(factor, vector, lower=True) for vector in right)
+        return np.array([substitute(factor, vector, lower=True, trans=1) for vector in forward], float)
+
+    return invert
 
 
 def woodbury(factor: Array, ridge: Array) -> Operator:

@@ -12,6 +12,7 @@ from math import sqrt
 import numpy as np
 
 from symsvm.solvers.faces import Face, Faces, Step
+from symsvm.solvers.inverses import NotConvex
 
 #: Variables freed at a time, or half as many as are in use if that is more. Small programs free all at first.
 BATCH, SMALL = 64, 128
@@ -34,9 +35,14 @@ def first_face(faces: Faces) -> Face:
 def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
     """Steps from `start`, until the face is right or progress ends."""
     here, face, damping = start.here, start.face, start.damping
-    fewest, ceiling = np.inf, np.inf
+    fewest, ceiling, floor = np.inf, np.inf, 0.0
     for _ in range(MOST_PIVOTS):
-        here = faces.minimise(here, face, face.values, damping)
+        try:
+            here = faces.minimise(here, face, face.values, damping)
+        except NotConvex:
+            # Under an indefinite kernel only the blocks near a local minimum are definite.
+            damping = floor = max(3 * damping, 1e-3 * faces.stiffness)
+            continue
         values = faces.clip(here.point)
         overshoot, reduced = here.point - values, faces.reduced(here, values)
         is_free = face.is_free & (overshoot == 0)
@@ -55,7 +61,9 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
         # Damp in proportion to the error, as Levenberg and Marquardt do.
         typical = sqrt(values.dot(values) / max(used, 1))
         wanted = CAUTION * error / typical if typical else damping
-        damping = max(min(wanted, FASTEST_RISE * damping), damping / FASTEST_FALL, least_damping)
+        damping = max(
+            min(wanted, FASTEST_RISE * damping), damping / FASTEST_FALL, least_damping, floor := floor / 2
+        )
         quota = max(BATCH, staying // 2, (used - staying) // 2)
         has_relapsed = len(entering) > fewest + 3 and fewest < 0.3 * max(size, quota)
         if len(entering) > quota:
@@ -65,5 +73,5 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
         is_free[entering] = True
         face, fewest, ceiling = Face(is_free, values), min(fewest, corrections), 1e5 * error
         yield Step(here, face, damping, error, corrections)
-        if has_relapsed or not staying + len(entering):
+        if (has_relapsed and not floor) or not staying + len(entering):
             return

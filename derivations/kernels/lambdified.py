@@ -30,7 +30,8 @@ PRIMITIVES = (INNER, LEFT, RIGHT, DISTANCE)
 class Lambdified:
     """`function(inner, left, right, stretch * distance, *constants)` is the kernel's value.
 
-    The stretch is separate because the matrix product that gives the distances applies it for free.
+    It may overwrite its arrays. The stretch is separate because the matrix product that gives the
+    distances applies it for free.
     """
 
     expression: Expr
@@ -48,7 +49,8 @@ def lambdify_kernel(formula: Expr) -> Lambdified:
         expression = invariant
     stretch, stretched = _pull_stretch(expression)
     constants: dict[Expr, Dummy] = {}
-    body = _generic(stretched, constants)
+    shared = {primitive for primitive in PRIMITIVES if stretched.count(primitive) > 1}
+    body = _generic(stretched, constants, shared)
     arguments = [*PRIMITIVES, *constants.values()]
     function = lambdify(arguments, body, [_OPERATIONS], use_imps=False, docstring_limit=0)
     uses = frozenset(expression.free_symbols & set(PRIMITIVES))
@@ -106,7 +108,7 @@ def _pull_stretch(expression: Expr) -> tuple[Expr, Expr]:
 _SIGNED = Function("signed")
 
 
-def _generic(expression: Expr, constants: dict[Expr, Dummy]) -> Expr:
+def _generic(expression: Expr, constants: dict[Expr, Dummy], shared: set[Expr]) -> Expr:
     """The expression with a placeholder for each constant and an entry of `_OPERATIONS` for each call."""
     if expression.func == _SIGNED:
         return DISTANCE
@@ -114,9 +116,11 @@ def _generic(expression: Expr, constants: dict[Expr, Dummy]) -> Expr:
         return expression
     if not expression.has(*PRIMITIVES):
         return constants.setdefault(expression, Dummy())
-    parts = [_generic(part, constants) for part in expression.args]
+    parts = [_generic(part, constants, shared) for part in expression.args]
     if isinstance(expression, Add | Mul):
         return expression.func(*parts, evaluate=False)
+    # A function may overwrite its argument, so one that is needed again goes in as a copy.
+    parts = [Function("copy")(part) if part in shared else part for part in parts]
     return Function(f"apply_{type(expression).__name__.lower()}")(*parts)
 
 
@@ -134,10 +138,11 @@ def _power(base: Array, exponent: Any) -> Any:
 
 def _transcendental(name: str) -> Callable[[Array], Any]:
     in_floats, in_mpmath = getattr(np, name), np.frompyfunc(getattr(mpmath, name), 1, 1)
-    return lambda values: in_mpmath(values) if values.dtype == object else in_floats(values)
+    return lambda values: in_mpmath(values) if values.dtype == object else in_floats(values, out=values)
 
 
 _OPERATIONS = {
+    "copy": np.copy,
     "apply_pow": _power,
     "apply_abs": abs,
     "apply_max": lambda *parts: reduce(np.maximum, parts),

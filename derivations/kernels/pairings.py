@@ -130,7 +130,7 @@ class Formula(Pairing):
 
     def diagonal(self, points: Array) -> Array:
         squares = _squares(points)
-        return np.asarray(squares * 0 + self.apply(squares, squares, squares, squares * 0))
+        return np.asarray(squares * 0 + self.apply(*np.array([squares, squares, squares, squares * 0])))
 
     def apply(self, *primitives: Array | None) -> Any:
         try:

@@ -31,6 +31,9 @@ BY_HAND = {
     "abs(1 - norm(x - z)^2) + norm(x + z)^2": lambda x, z: abs(1 - norm(x - z) ** 2) + norm(x + z) ** 2,
     "dot(x/norm(x), z/norm(z))": lambda x, z: x @ z / norm(x) / norm(z),
     "log(2 + norm(x - z)^2)*sqrt(2)": lambda x, z: np.log(2 + norm(x - z) ** 2) * 2**0.5,
+    "exp(dot(x, z))*dot(x, z) + tanh(norm(x)^2)*tanh(norm(z)^2)": lambda x, z: (
+        np.exp(x @ z) * (x @ z) + np.tanh(x @ x) * np.tanh(z @ z)
+    ),
     "3": lambda x, z: 3,
 }
 
