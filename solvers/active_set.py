@@ -26,6 +26,8 @@ MOST_ITERATIONS = 800
 FINAL_DAMPING, LEAST_DAMPING = 1e-11, 1e-13
 #: From this many points on, the search for the face runs on kernel rows in single precision.
 COARSE_POINTS = 600
+#: With this few corrections left, undamped steps are likely to find the optimum's face.
+NEARLY = 3
 
 
 def active_set(judge: Judge, report: Report) -> Outcome:
@@ -42,6 +44,8 @@ def _solve(judge: Judge, program: Program, report: Report) -> tuple[Outcome, boo
     faces = Faces(program, hessian_of(program), max(curvature, crossing or 0) or judge.stiffness)
     best, count, chances, is_convex = Step(faces.origin, first_face(faces), faces.stiffness), 0, 60, True
 
+    tried = np.inf
+
     def assess(found: Iterate) -> Outcome:
         point, hessian = faces.clip(found.point), faces.hessian
         products = hessian.program.products(point) if isinstance(hessian, KernelHessian) else None
@@ -53,7 +57,9 @@ def _solve(judge: Judge, program: Program, report: Report) -> tuple[Outcome, boo
             # Ties go to the later step, because along a ray the error stays the same.
             if step.error <= 2 * best.error:
                 best = step._replace(error=min(best.error, step.error))
-            if not step.corrections and (found := _finish(faces, step)):
+            is_close = step.corrections <= NEARLY and step.damping < tried / 10
+            tried = step.damping if is_close else tried
+            if (is_close or not step.corrections) and (found := _finish(faces, step)):
                 outcome = assess(found)
                 if outcome.status != "failed":
                     return outcome, True
@@ -98,39 +104,45 @@ def _coarse_steps(faces: Faces, start: Step) -> Generator[Step, None, tuple[Step
     coarse = Faces(faces.program, KernelHessian(faces.program, np.float32), faces.stiffness)
     step, is_promising, least = start, False, COARSE_RIDGE * faces.stiffness
     for step in pivot(coarse, start, least):
-        if is_promising := step.damping <= least or step.corrections <= 2:
+        if is_promising := step.damping <= least or step.corrections <= NEARLY:
             break
         yield step
     del coarse
-    return step._replace(here=faces.at(step.face.values, step.here.prices)), is_promising
+    step = step._replace(here=faces.at(step.face.values, step.here.prices))
+    yield step._replace(corrections=max(step.corrections, 1))
+    return step, is_promising
 
 
 def _finish(faces: Faces, step: Step) -> Iterate | None:
-    """The optimum, if it lies on the step's face."""
+    """The optimum, if it lies on the step's face or next to it."""
     with suppress(NotConvex):
         if found := _undamped(faces, step):
             return found
-    return step.here if step.error <= 10 * NEGLIGIBLE * faces.scale(step.here) else None
+    return (
+        step.here if not step.corrections and step.error <= 10 * NEGLIGIBLE * faces.scale(step.here) else None
+    )
 
 
 def _undamped(faces: Faces, step: Step) -> Iterate | None:
-    """Refine the minimum on the step's face down to rounding, unless that shows the face to be wrong."""
-    here, face, previous = step.here, step.face, np.inf
+    """Refine the minimum on the step's face down to rounding, mending the face while little is wrong."""
+    here, face, previous, allowed = step.here, step.face, np.inf, NEARLY
     damping = min(step.damping, FINAL_DAMPING * faces.stiffness * max(1, int(face.is_free.sum()) / 100))
     for _ in range(8):
         here = faces.minimise(here, face, face.values, damping)
         values = faces.clip(here.point)
-        if overshoot := abs(values - here.point).max():
-            if overshoot > 1e-3 * abs(values).max():
-                return None
-            # A variable that is on its bound with no force on it crosses by rounding alone.
-            face, previous = Face(face.is_free & (values == here.point), values), np.inf
-            continue
-        face, reduced, scale = Face(face.is_free, values), faces.reduced(here, values), faces.scale(here)
+        reduced, scale = faces.reduced(here, here.point), faces.scale(here)
         noise = abs(reduced[face.is_free]).max(initial=0)
-        worst = abs(reduced[faces.is_drawn(reduced, values)]).max(initial=0)
-        if worst > 100 * noise + 1e-9 * scale:
-            return None
+        pulls = abs(reduced) * faces.is_drawn(reduced, values)
+        is_entering, overshoots = pulls > 100 * noise + 1e-9 * scale, abs(values - here.point)
+        if overshoots.any() or is_entering.any():
+            # A variable that is on its bound with no force on it crosses by rounding alone.
+            wrong = np.count_nonzero(is_entering | (overshoots > 1e-3 * abs(values).max()))
+            if wrong > allowed:
+                return None
+            allowed, previous = int(wrong) - 1 if wrong else allowed, np.inf
+            face = Face((face.is_free & (overshoots == 0)) | is_entering, values)
+            continue
+        face, worst = Face(face.is_free, values), pulls.max()
         if noise <= 1e-13 * scale or noise > previous / 4:
             return here if worst <= 10 * noise + NEGLIGIBLE * scale else None
         previous = noise

@@ -15,7 +15,7 @@ from symsvm.solvers.faces import Face, Faces, Step
 from symsvm.solvers.inverses import NotConvex
 
 #: Variables freed at a time, or half as many as are in use if that is more. Small programs free all at first.
-BATCH, SMALL = 64, 128
+BATCH, SMALL = 96, 160
 #: The damping, in units of the error over a typical variable, and how fast it may rise and fall.
 CAUTION, FASTEST_RISE, FASTEST_FALL = 0.45, 3, 30
 MOST_PIVOTS = 60

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import mpmath
@@ -43,36 +44,37 @@ class Pairing:
     def matrix(self, left: Array, right: Array, out: Array | None = None) -> Array:
         out = np.empty((len(left), len(right)), left.dtype) if out is None else out
 
-        def write(rows: slice, columns: slice) -> None:
-            out[rows, columns] = self.values(left[rows], right[columns])
+        def write(tile: tuple[slice, slice]) -> None:
+            out[tile] = self.values(left[tile[0]], right[tile[1]])
 
-        self._on_tiles(write, left, right)
+        self._each(write, list(product(*self._cuts(left, right))), left)
         return out
 
     def times(self, left: Array, right: Array, coefficients: Array) -> Array:
         """The matrix times `coefficients`, without ever holding the matrix."""
         out = np.zeros((len(left), *coefficients.shape[1:]), np.result_type(left, coefficients))
+        bands, stripes = self._cuts(left, right)
 
-        def add(rows: slice, columns: slice) -> None:
-            out[rows] += self.values(left[rows], right[columns]) @ coefficients[columns]
+        # A band of rows is one thread's, so the sums come out the same with any number of threads.
+        def add(rows: slice) -> None:
+            for columns in stripes:
+                out[rows] += self.values(left[rows], right[columns]) @ coefficients[columns]
 
-        self._on_tiles(add, left, right)
+        self._each(add, bands, left)
         return out
 
-    def _on_tiles(self, work: Callable[[slice, slice], None], left: Array, right: Array) -> None:
-        """A band of rows is one thread's, so sums come out the same with any number of threads."""
-        across = min(max(len(right), 1), self.tile // min(max(len(left), 1), 48))
-        bands = list(_slices(len(left), self.tile // across))
+    def _cuts(self, left: Array, right: Array) -> tuple[list[slice], list[slice]]:
+        """The ranges of rows and of columns that cut the matrix into tiles of even size."""
+        tile = self.tile * 8 // left.itemsize
+        across = min(max(len(right), 1), tile // min(max(len(left), 1), 64))
+        return _slices(len(left), tile // across), _slices(len(right), across)
 
-        def on_band(rows: slice) -> None:
-            for columns in _slices(len(right), across):
-                work(rows, columns)
-
-        if len(bands) > 1 and self.is_thread_safe and left.dtype != object:
-            share_out(on_band, bands)
+    def _each(self, work: Callable[[Any], None], tasks: list[Any], left: Array) -> None:
+        if len(tasks) > 1 and self.is_thread_safe and left.dtype != object:
+            share_out(work, tasks)
         else:
-            for rows in bands:
-                on_band(rows)
+            for task in tasks:
+                work(task)
 
 
 class Precomputed(Pairing):
@@ -207,5 +209,6 @@ def _distances(left: Array, right: Array) -> Array:
     return np.asarray(cdist(left, right, "sqeuclidean"))
 
 
-def _slices(length: int, step: int) -> Iterator[slice]:
-    return (slice(start, start + step) for start in range(0, length, step))
+def _slices(length: int, most: int) -> list[slice]:
+    count = -(-length // most)
+    return [slice(length * k // count, length * (k + 1) // count) for k in range(count)]
