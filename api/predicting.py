@@ -25,7 +25,7 @@ from symsvm.scores import accuracy, errors
 from symsvm.solvers.multiclass import pairs
 
 if TYPE_CHECKING:
-    from symsvm.fits import Trained
+    from symsvm.trained import Trained
 
 
 @dataclass(frozen=True, eq=False, repr=False)

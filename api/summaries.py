@@ -13,10 +13,11 @@ import numpy as np
 from symsvm.data.cells import counted
 from symsvm.documents.safety import columns, printable
 from symsvm.explanations import explain, number, point
-from symsvm.fits import Fit, MulticlassFit, Trained
+from symsvm.fits import Fit, MulticlassFit
 from symsvm.predicting import Prediction
 from symsvm.rules import task_of
 from symsvm.solvers.solution import Solution
+from symsvm.trained import Trained
 
 #: More machines than this are summarised.
 MOST_SHOWN = 20

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -47,8 +47,8 @@ class ModelEstimator(Certified):
     def set_params(self, **parameters: Any) -> Self:
         """Set the estimator's own parameters, and the model's givens."""
         own = self._get_param_names()
-        for name in parameters.keys() - own:
-            given_named(load_model(parameters.get("model", self.model)), name)
+        if givens := parameters.keys() - own:
+            _require_givens(parameters.get("model", self.model), givens)
         for name, value in parameters.items():
             (self.__dict__ if name in own or name in vars(self) else self._parameters)[name] = value
         return self
@@ -90,6 +90,15 @@ class ModelEstimator(Certified):
     @property
     def intercept_(self) -> Array:
         return self._affine()[1]
+
+
+def _require_givens(model: Any, names: Iterable[str]) -> None:
+    try:
+        loaded = load_model(model)
+    except InputError:  # scikit-learn leaves it to `fit` to refuse a parameter's value.
+        return
+    for name in names:
+        given_named(loaded, name)
 
 
 class ModelClassifier(ClassifierMixin, ModelEstimator):

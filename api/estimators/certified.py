@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from symsvm.derivations.errors import InputError
 from symsvm.explanations import failure
-from symsvm.fits import worst_status
 from symsvm.solvers.solution import Solution
+from symsvm.trained import worst_status
 
 
 class Certified(BaseEstimator):

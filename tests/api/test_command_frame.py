@@ -96,7 +96,7 @@ def test_ctrl_c_ends_quietly_and_writes_nothing(run, monkeypatch, tmp_path):
 
 
 def test_a_fault_of_ours_is_never_taken_for_an_answer():
-    code = "from symsvm.commands import main; main._dispatch = lambda words: 1 / 0; raise SystemExit(main.main())"
+    code = "from symsvm.commands import main; main._dispatch = lambda words: 1 / 0; exit(main.main())"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n")) == (3, 1)
 

@@ -172,7 +172,7 @@ def test_options_settle_what_a_file_leaves_open(read):
 
 def test_a_header_that_is_too_short_is_refused(read):
     with pytest.raises(InputError, match="the header has 1 name"):
-        read("x\n3;4;0\n5;6;1\n", header=True)
+        read("1\n3;4;0\n5;6;1\n", header=True)
 
 
 def test_the_numbered_header_of_pandas_is_a_header(read):
