@@ -29,6 +29,13 @@ class _Body:
         is_all_missing = bool(marks) and all(text and is_missing(text, label=True) for text in marks)
         return is_all_missing or any(self.fits(column, text) for column, text in enumerate(row))
 
+    def is_named_by(self, row: list[str]) -> bool:
+        """Whether words head every column of numbers, even if `y` also heads a column of y and n."""
+        words = [text for column, text in enumerate(row) if column in self.numeric]
+        return bool(words) and all(
+            text[:1].isalpha() and not is_missing(text) and "." not in text for text in words
+        )
+
 
 def find_table(
     records: list[str], lines: list[int], source: str, header: bool | None, decimal: str | None
@@ -92,7 +99,7 @@ def _first_data_row(rows: list[list[str]], body: _Body) -> int:
     """Everything from the last line of words on is data, so that a faulty row is refused and not skipped."""
     top = 0
     for position, row in enumerate(rows):
-        if not body.resembles(row):
+        if not body.resembles(row) or (body.is_named_by(row) and _header_row(rows[:top], body.width) is None):
             top = position + 1
         elif body.fits(0, row[0]) or (len(row) == body.width and all(row)) or is_missing(row[0]):
             break  # Anything else may be a caption with a number, such as "Rows:, 150".

@@ -170,6 +170,13 @@ def test_options_settle_what_a_file_leaves_open(read):
     assert read("1:2:a\n3:4:b\n", delimiter=":").features.tolist() == [[1, 2], [3, 4]]
 
 
+def test_a_column_may_be_named_like_one_of_its_labels(read):
+    table = read("x1,x2,y\n1,2,y\n2,3,n\n3,4,y\n")
+    assert (table.rows, table.target_name, table.labels.names) == (3, "y", ("n", "y"))
+    with pytest.raises(InputError, match=r"d\.csv:2:1: `one`"):
+        read("x,kind\none,y\n2,n\n3,y\n")
+
+
 def test_a_header_that_is_too_short_is_refused(read):
     with pytest.raises(InputError, match="the header has 1 name"):
         read("1\n3;4;0\n5;6;1\n", header=True)
