@@ -266,10 +266,10 @@ class Reader:
     def _elementary(self, name: Token, argument: Expr) -> Expr:
         if name == "log" and argument.is_Rational and argument <= 0:
             raise self.snippet.error("the logarithm of this number is not real.", name)
-        # Evaluating a tower of exponentials could take any time. A kernel may need one of a formula.
-        tower = _ELEMENTARY[name] in _GROWING and argument.has(*_GROWING)
-        if tower and (argument.is_number or not self.scope.implicit):
-            raise self.snippet.error("an exponential of an exponential is past the limits.", name)
+        # Evaluating a tower of exponentials could take any time. A kernel may have two, of a formula.
+        inner = argument.atoms(*_GROWING) if _ELEMENTARY[name] in _GROWING else ()
+        if any(part.is_number or not self.scope.implicit or part.args[0].has(*_GROWING) for part in inner):
+            raise self.snippet.error("this tower of exponentials is past the limits.", name)
         return _ELEMENTARY[name](argument, evaluate=False)
 
     def _summation(self, keyword: Token, arguments: list[Node]) -> Expr:

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from math import ceil
 
 from sympy import Expr, Pow, Rational
 
@@ -10,6 +11,7 @@ from symsvm.derivations.errors import InputError
 
 MAX_DIGITS = 400
 MAX_EXPONENT = 100
+_MAX_ROOT = 10_000
 _MAX_BITS = 4 * MAX_DIGITS
 _TOO_LONG = f"this number has more than {MAX_DIGITS} digits, which is the limit."
 
@@ -37,9 +39,11 @@ def bounded_power(base: Expr, exponent: Expr) -> Expr:
     if base.is_Rational and base < 0 and not exponent.is_Integer:
         raise InputError("this power of a negative number is not real.")
     if exponent.is_Rational:
-        if max(abs(exponent.p), exponent.q) * _degree(base) > MAX_EXPONENT * (4 if base.is_Rational else 1):
+        limit = MAX_DIGITS if base.is_Rational else MAX_EXPONENT
+        if ceil(abs(exponent)) * _degree(base) > limit or exponent.q > _MAX_ROOT:
             raise InputError(
-                f"this exponent is too large: the limit is {MAX_EXPONENT}, counting powers of powers."
+                f"this exponent is too large: the limit is {limit}, counting powers of powers, "
+                "with four decimal places."
             )
     elif any(part.exp.is_Rational is not True for part in exponent.atoms(Pow)) or exponent.is_number:
         raise InputError(
@@ -50,5 +54,5 @@ def bounded_power(base: Expr, exponent: Expr) -> Expr:
 
 def _degree(expression: Expr) -> int:
     if isinstance(expression, Pow) and expression.exp.is_Rational:
-        return int(max(abs(expression.exp.p), expression.exp.q)) * _degree(expression.base)
+        return ceil(abs(expression.exp)) * _degree(expression.base)
     return max(map(_degree, expression.args), default=1)
