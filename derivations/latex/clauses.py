@@ -168,7 +168,8 @@ def _separates(row: list[Token], start: int, at: int, later: list[str]) -> bool:
     ]
     has_own_sign = any(each in marks.RELATIONS for each in rest) and following not in marks.RELATIONS
     is_whole = any(text in marks.RELATIONS for _, text in outermost(row[start:at]))
-    return is_whole and has_own_sign and following not in marks.OPERATORS - {"-"}
+    is_labelled = text == ":" and first_mark(row[start:at]) not in marks.OPTIMA
+    return (is_whole or is_labelled) and has_own_sign and following not in marks.OPERATORS - {"-"}
 
 
 def _is_symbol(tokens: list[Token]) -> bool:

@@ -22,6 +22,7 @@ OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp"))
 OPENERS = {"{": "}", "(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
 OPENERS |= {r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 CLOSERS = frozenset(OPENERS.values())
+TRANSPOSES = ("T", r"\top", "t", "'", r"\prime", "@tr")
 ACCENTS = macros("hat bar tilde check dot")
 FUNCTIONS = macros("exp log tanh sign sin cos max min")
 OPTIMA = macros("max min argmax argmin maximize minimize")
@@ -105,6 +106,13 @@ _WORDS = {
 }
 #: Words that are marks, in lower case and without spaces or full stops.
 WORDS = {word: mark for mark, words in _WORDS.items() for word in words.split()}
+_UNREAD = {
+    DOTS: "an ellipsis",
+    r"\pm": "±",
+    r"\mp": "∓",
+    r"\int": "an integral",
+    r"\prod": "a product Π",
+}
 
 
 def is_letter(text: str) -> bool:
@@ -142,3 +150,15 @@ def depths(tokens: list[Token]) -> list[int]:
 def outermost(tokens: list[Token]) -> list[tuple[int, str]]:
     """The positions and texts of the tokens that no bracket encloses."""
     return [(at, tokens[at].text) for at, depth in enumerate(depths(tokens)) if depth == 0]
+
+
+def why_unread(text: str) -> str:
+    if is_remark(text):
+        return f"the words “{text[1:].strip()}” stand inside the formula."
+    if text.startswith(r"\begin"):
+        return f"the environment `{text[7:-1]}` is not read inside a formula."
+    if text in _UNREAD:
+        return f"{_UNREAD[text]} is not read."
+    if text[1:].isalpha() and text not in RELATIONS | OPERATORS:
+        return f"`{text}` is not a macro that is known here. Define it with \\newcommand."
+    return f"`{text}` is not expected here."

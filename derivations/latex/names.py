@@ -52,6 +52,8 @@ class Names:
     #: The letters that enclosing sums bind, each with its sum's stated size.
     bound: dict[str, Expr | None] = field(default_factory=dict)
     counts: set[str] = field(default_factory=set)
+    #: The marks before the formula's first sum.
+    leading: frozenset[str] = frozenset()
     bold: set[str] = field(default_factory=set)
     #: Undeclared symbols whose kind is a guess, with the letter of each.
     guessed: dict[Symbol, str] = field(default_factory=dict)
@@ -157,8 +159,8 @@ class Names:
     def value(self, named: Named, whole_family: bool = False) -> Expr:
         """The symbol or entry. Only with `whole_family` may a family of numbers go without its index."""
         name, vocabulary = named.name, self.vocabulary
-        if not named.subscripts and not named.parts:
-            if named.token.text in self.bound:
+        if not named.subscripts and (name in vocabulary.sizes or not named.parts):
+            if named.token.text in self.bound and not named.parts:
                 return self.index(named.token.text)
             if name in vocabulary.sizes or name in self.counts:
                 return vocabulary.sizes.get(name, vocabulary.default_size)
@@ -178,7 +180,8 @@ class Names:
             return symbol
         if isinstance(symbol, Vector) and len(named.subscripts) > (len(sizes) or 1):
             raise InputError("the coordinates of a vector are not read.", named.token.place)
-        if isinstance(symbol, Vector) and not sizes and named.stem != "x" and not named.token.bold:
+        is_coordinate = named.subscripts[0] in (*self.bound, "i", "j") and not named.token.bold
+        if isinstance(symbol, Vector) and not sizes and named.stem != "x" and is_coordinate:
             self.doubts.append(f"`{name}_{named.subscripts[0]}` may be a coordinate of `{name}`")
         is_numbered = any(text.isdigit() for text in named.subscripts)
         if is_numbered and named.stem == "x" and isinstance(symbol, Vector) and not named.token.bold:

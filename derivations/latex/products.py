@@ -24,7 +24,7 @@ class Factor:
 
 def multiply(factors: list[Factor], names: Names) -> Expr:
     vectors = [at for at, factor in enumerate(factors) if is_vector(factor.value)]
-    pairs = _pairs(vectors, factors)
+    pairs = _pairs(vectors, factors, names)
     values = {at: factor.value for at, factor in enumerate(factors)}
     for first, second in pairs:
         if matrices := [factor for factor in factors[first + 1 : second] if _may_be_matrix(factor, names)]:
@@ -43,7 +43,7 @@ def multiply(factors: list[Factor], names: Names) -> Expr:
     return within_limits(times(*values.values()))
 
 
-def _pairs(vectors: list[int], factors: list[Factor]) -> list[tuple[int, int]]:
+def _pairs(vectors: list[int], factors: list[Factor], names: Names) -> list[tuple[int, int]]:
     """Which vectors meet: a transposed one and the next, then two with a dot between, then neighbours."""
     pairs: list[tuple[int, int]] = []
     for strength in ("transposed", "dotted"):
@@ -54,10 +54,8 @@ def _pairs(vectors: list[int], factors: list[Factor]) -> list[tuple[int, int]]:
                 pairs.append((first, second))
     rest = [at for at in vectors if not any(at in pair for pair in pairs)]
     if len(rest) > 2:
-        raise InputError(
-            "it is unclear which of these vectors form an inner product. Add brackets.",
-            factors[rest[0]].token.place,
-        )
+        cause = "it is unclear which of these vectors form an inner product. Add brackets."
+        raise names.mismatch(cause, factors[rest[0]].token, *(factors[at].value for at in rest))
     return [*pairs, (rest[0], rest[1])] if len(rest) == 2 else pairs
 
 

@@ -77,7 +77,7 @@ def _without_environments(tokens: list[Token]) -> list[Token]:
 
 
 def _without_idle_braces(tokens: list[Token]) -> list[Token]:
-    """Drop braces around a whole relation, and the empty ones that only adjust spacing."""
+    """Drop braces around a whole relation, and those that only adjust spacing, as in `{-}`."""
     opened: list[tuple[int, bool]] = []
     idle: set[int] = set()
     for at, token in enumerate(tokens):
@@ -86,7 +86,8 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         elif token.text == "}" and opened:
             start, has_relation = opened.pop()
             is_argument = start > 0 and tokens[start - 1].text in ("_", "^", "}", r"\frac", r"\sqrt")
-            if (has_relation or start == at - 1) and not is_argument:
+            is_spacing = start == at - 1 or (start == at - 2 and tokens[at - 1].text in marks.OPERATORS)
+            if (has_relation or is_spacing) and not is_argument:
                 idle |= {start, at}
                 opened[-1:] = [(outer, has_relation or had) for outer, had in opened[-1:]]
         elif opened and (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from sympy import Expr, Indexed, Symbol
 
@@ -40,11 +40,13 @@ class _Attempt:
 
 def read_sides(sides: list[list[Token]], anchor: Token, vocabulary: Vocabulary) -> list[Side]:
     """Each side's expression. The vocabulary learns what they show of their letters."""
-    counts = sample_counts([token for side in sides for token in side], Names(vocabulary))
+    tokens = [token for side in sides for token in side]
+    counts = sample_counts(tokens, Names(vocabulary))
+    leading = frozenset(takewhile(lambda text: text != r"\sum", (token.text for token in tokens)))
     waiting, attempts = [frozenset[str]()], list[_Attempt]()
     while waiting and len(attempts) < MOST_GUESSES:
         flipped = waiting.pop(0)
-        attempts.append(_attempt(sides, anchor, Names(vocabulary, flipped, counts=counts)))
+        attempts.append(_attempt(sides, anchor, Names(vocabulary, flipped, counts=counts, leading=leading)))
         if not attempts[-1].mismatches:
             break
         waiting[:0] = [
@@ -53,6 +55,7 @@ def read_sides(sides: list[list[Token]], anchor: Token, vocabulary: Vocabulary) 
     best = min(attempts, key=lambda attempt: len(attempt.mismatches))
     doubts = _doubts_of_guesses(best)
     _learn(best, vocabulary, kinds=not doubts)
+    doubts += _doubts_of_numbered_names(best)
     return [replace(side, doubts=(*side.doubts, *doubts)) for side in best.sides]
 
 
@@ -90,6 +93,14 @@ def _doubts_of_guesses(attempt: _Attempt) -> list[str]:
             is_vector(symbol) and (letter in (*USUAL_VECTORS[:8], *"wxz") or symbol == symbol_of(defined))
         )
     ]
+
+
+def _doubts_of_numbered_names(attempt: _Attempt) -> list[str]:
+    """Beside a_i, an undeclared a_1 is read as a symbol of its own, and is probably one of the a_i."""
+    parts = [part for side in attempt.sides if side.value is not None for part in walk(side.value)]
+    families = {symbol_of(part).name for part in parts if isinstance(part, Indexed)}
+    names = (part.name.rpartition("_") for part in parts if part.is_Symbol)
+    return [f"`{a}_{k}` may be one of the `{a}_i`" for a, _, k in names if a in families and k.isdigit()]
 
 
 def _learn(attempt: _Attempt, vocabulary: Vocabulary, kinds: bool) -> None:

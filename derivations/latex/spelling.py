@@ -39,9 +39,9 @@ _SIDED = {
 }
 _PAIRS = {":=": marks.DEFINES, "=:": marks.DEFINES, "<=": r"\le", ">=": r"\ge", "=>": marks.IMPLIES}
 _PAIRS |= {r"\not=": r"\ne", r"\arg\max": r"\argmax", r"\arg\min": r"\argmin", "..": marks.DOTS}
-_PAIRS |= {marks.DOTS + ".": marks.DOTS, GAP + GAP: GAP, "&&": GAP, "==": "="}
+_PAIRS |= {marks.DOTS + ".": marks.DOTS, GAP + GAP: GAP, "&&": GAP, "==": "=", "&_": "_"}
 _BARE_WORD = re.compile(
-    r"(?P<name>^[A-Za-z][a-z]{4,}(?==))|s\.t\.?|subjectto|suchthat|(?:arg)?m(?:ax|in)(?:imi[sz]e)?|arg|exp|tanh|sign|sgn|log|forall"
+    r"(?P<name>(?<![^\0])[A-Za-z][a-z]{4,}(?==))|s\.t\.?|subjectto|suchthat|(?:arg)?m(?:ax|in)(?:imi[sz]e)?|arg|exp|tanh|sign|sgn|log|forall"
     r"|sin(?=\()|cos(?=\()"
     r"|(?P<remark>where|with|and|for|since|otherwise|then|if)"
 )
@@ -216,8 +216,11 @@ def _with_bare_words(tokens: list[Token]) -> list[Token]:
             continue
         prefix = '"' if match["remark"] else "@" if match["name"] else ""
         text = prefix + match.group() if prefix else marks.WORDS[match.group().replace(".", "")]
-        found += [*tokens[done : match.start()], word[0]._replace(text=text, end=word[-1].end)]
-        done = match.end()
+        end = match.end()
+        if text == r"\arg" and joined(tokens[end : end + 1]) in (r"\max", r"\min"):
+            text, end = _PAIRS[text + tokens[end].text], end + 1
+        found += [*tokens[done : match.start()], word[0]._replace(text=text, end=tokens[end - 1].end)]
+        done = end
     return found + tokens[done:]
 
 

@@ -41,7 +41,10 @@ def read_limits(scripts: Scripts, sign: Token, names: Names, read: Callable[[Ato
     limits = Limits(high=read(scripts.above[0]) if scripts.above else None)
     text = re.sub(r"=1,(?=[a-z]=1$)", ",", text)
     if excluded := re.fullmatch(rf"({_LETTER})(?:=1)?(?:[,:]\1)?\\ne({_LETTER})", text):
-        limits.letters, limits.other_than = [excluded[1]], excluded[2]
+        # In Σ_{i≠j}, j is summed too unless something before the sum has fixed it.
+        is_fixed = excluded[2] in names.bound or excluded[2] in names.leading or "=1" in text
+        limits.letters, limits.other_than = [*excluded.groups()][: 2 - is_fixed], excluded[2]
+        names.doubts += [] if is_fixed else [f"it is unclear whether `{excluded[2]}` is summed"]
     elif (whole := _EVERY_SAMPLE.fullmatch(text.removesuffix("=1"))) and text != "sv":
         limits.letters = re.findall(_LETTER, whole[1] or whole[2])
     elif re.match(rf"{_LETTERS}=", text) and scripts.above and len(split(below, "=")) == 2:

@@ -1,7 +1,6 @@
 """Reasons not to refute an equation that has no proof. A false alarm is worse than a skip."""
 
 from sympy import Abs, Expr, Max, Min, Sum, Symbol, sign
-from sympy.core.function import AppliedUndef
 
 from symsvm.derivations.algebra.nodes import Feature, Gradient, KernelValue, is_vector, symbol_of
 from symsvm.derivations.algebra.written import negative, substitute, symbols_in, walk
@@ -15,13 +14,8 @@ CUSTOMARY = ("w", "x", "y", "z", "b", "K")
 
 
 def unknown_function(relation: Relation, setting: Setting) -> str:
-    premises = setting.premises
-    explained = {*premises.definitions, *(leaf_of(each.relation.lhs) for each in premises.assumed)}
-    sides = (*relation.sides, *(each.relation.rhs for each in premises.behind(*relation.sides)))
-    for part in (part for side in sides for part in walk(side) if isinstance(part, AppliedUndef)):
-        if leaf_of(part) not in explained:
-            return f"the function `{part.name}` is not defined"
-    return ""
+    names = setting.premises.unknown_functions(relation)
+    return f"the function `{min(names)}` is not defined" if names else ""
 
 
 def stranger(expressions: list[Expr], setting: Setting) -> str:
@@ -48,7 +42,14 @@ def chain_caution(relation: Relation, setting: Setting) -> str:
         return reason
     if not _reach(relation.lhs, setting) & _reach(relation.rhs, setting):
         return "its sides have no symbol in common, so it is a condition"
-    if moved := _points(relation.lhs, setting) ^ _points(relation.rhs, setting):
+    # A named point such as x_+ is understood once an equation has placed it.
+    placed = [
+        each.relation.lhs
+        for each in setting.premises.stated
+        if each.relation.sign == "=" and each.relation.rhs.is_number
+    ]
+    named = {point for point in symbols_in(*placed) if point.name not in CUSTOMARY}
+    if moved := (_points(relation.lhs, setting) ^ _points(relation.rhs, setting)) - named:
         return f"`{min(map(str, moved))}` stands on one side only, so the prose may say more of that point"
     for nodes, cause in (((Abs, Max, Min, sign), "a sign"), ((KernelValue, Feature), "the kernel")):
         if relation.lhs.has(*nodes) != relation.rhs.has(*nodes) and not _is_defined_kernel(relation, setting):

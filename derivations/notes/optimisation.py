@@ -190,7 +190,8 @@ class OpenProblem:
             if each.symbol in subject.multipliers and each.name in names
         )
         claimed = replace(problem, unknowns=unknowns)
-        if not self.constraints:
+        is_bare = bool(dual.constraints) and not (self.constraints or self.required)
+        if is_bare:
             claimed = replace(claimed, unknowns=dual.unknowns, constraints=dual.constraints)
         known = [each.relation for each in definitions]
         verdict = compare_dual(claimed, subject.derivation, known)
@@ -198,7 +199,7 @@ class OpenProblem:
             is_rival = other.name != subject.name and names <= {*other.declarations, "K", "m"}
             if is_rival and (found := compare_dual(claimed, other.derivation, known)).proved:
                 verdict, subject = found, other
-        if verdict.proved and not self.constraints and not self.optimum.in_chain:
+        if verdict.proved and is_bare and not self.optimum.in_chain:
             return skipped("its objective is the dual's, but no constraints stand with it")
         if verdict.proved:
             return replace(outcome_of(verdict, definitions), reason=f"it is the dual of {subject.name}")

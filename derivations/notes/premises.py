@@ -78,7 +78,7 @@ class Premises:
 
     def define(self, leaf: Leaf, premise: Premise) -> None:
         """What was said of the name under its old definition no longer holds."""
-        if leaf in self.definitions:
+        if leaf in self.definitions and self.definitions[leaf].relation != premise.relation:
             self._forget([each for each in self.stated if leaf in leaves(*each.relation.sides)])
         self.definitions[leaf] = premise
         self.state(premise)
@@ -99,6 +99,13 @@ class Premises:
 
     def closure(self, *expressions: Expr) -> frozenset[Leaf]:
         return leaves(*expressions, *(premise.relation.rhs for premise in self.behind(*expressions)))
+
+    def unknown_functions(self, relation: Relation) -> set[str]:
+        """The functions behind the relation that nothing defines."""
+        assumed = {leaf_of(each.relation.lhs) for each in self.assumed}
+        sides = (*relation.sides, *(each.relation.rhs for each in self.behind(*relation.sides)))
+        used = {leaf_of(part) for side in sides for part in walk(side) if isinstance(part, AppliedUndef)}
+        return {leaf[0] for leaf in used - assumed if leaf and leaf not in self.definitions}
 
     def available(self, claim: Relation) -> list[Premise]:
         """Every premise that bears on the claim, oldest first."""
@@ -122,8 +129,10 @@ class Premises:
             own = leaves(*premise.relation.sides)
             return own <= names or (bool(multipliers or self.case) and fits(premise))
 
-        recent = [each for each in self._near(claim) if fits(each) and not each.is_proved][-RECENT:]
-        of_model = [each for each in self.of_model if fits(each) and is_at_hand(each)]
+        unknown = self.unknown_functions(claim)
+        recent = [each for each in self._near(claim) if fits(each) and not each.is_proved]
+        recent = [each for each in recent if self.unknown_functions(each.relation) <= unknown][-RECENT:]
+        of_model = [each for each in self.of_model if fits(each) and is_at_hand(each) and not unknown]
         functions = self.behind(*(side for each in recent for side in each.relation.sides))
         latest = _without_conflicts(recent)
         return [*dict.fromkeys((*functions, *definitions, *latest, *self.case, *of_model, *self.assumed))]

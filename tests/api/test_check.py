@@ -26,7 +26,12 @@ def test_inputs_are_followed_with_their_macros(tmp_path):
     written(tmp_path, "parts/one.tex", "Text\n" r"\be \len{w}^2 = w^T w \ee")
     top = r"\usepackage{own}\def\be{\begin{equation}}\def\ee{\end{equation}}\input{parts/one}\input gone"
     first, second = symsvm.check(written(tmp_path, "top.tex", top)).claims
-    assert (first.file, first.line, first.column, first.verdict) == (str(tmp_path / "parts/one.tex"), 2, 15, "proved")
+    assert (first.file, first.line, first.column, first.verdict) == (
+        str(tmp_path / "parts/one.tex"),
+        2,
+        15,
+        "proved",
+    )
     assert first.latex == r"\len{w}^2 = w^T w"
     assert second.verdict == "skipped" and "`gone` was not found" in second.reason
 
@@ -38,7 +43,16 @@ def test_comments_and_listings_are_not_read(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_markdown_in_any_encoding(tmp_path, encoding):
-    lines = ["Año: $5 or $6, `$$`", "```", f"$${WRONG}$$", "```", "<!-- symsvm: claim -->", "> $$", f"> {WRONG}", "> $$"]
+    lines = [
+        "Año: $5 or $6, `$$`",
+        "```",
+        f"$${WRONG}$$",
+        "```",
+        "<!-- symsvm: claim -->",
+        "> $$",
+        f"> {WRONG}",
+        "> $$",
+    ]
     text = "\r\n".join([*lines, "", "```math", RIGHT, "```"])
     assert found(written(tmp_path, "a.md", text, encoding)) == [(7, "refuted"), (11, "proved")]
 
@@ -76,7 +90,11 @@ def test_findings_print_as_a_linter_does(tmp_path, capsys):
         ("$$w x + b = 0$$", [], 3),
         ("", ["--allow-undecided"], 0),
         (f"$${RIGHT}$$\n% symsvm: claim\n$$g(x) = \\int x$$", [], 3),
-        (r"$$\theta = \sum_i \lambda_i y_i x_i$$", ["--model=hard-margin", r"--notation=w=\theta, alpha=\lambda"], 0),
+        (
+            r"$$\theta = \sum_i \lambda_i y_i x_i$$",
+            ["--model=hard-margin", r"--notation=w=\theta, alpha=\lambda"],
+            0,
+        ),
     ],
 )
 def test_exit_status(tmp_path, text, options, status):
@@ -107,7 +125,12 @@ OWN = r"w=\theta, b=\theta_0, alpha=\lambda, m=n, dot=transpose, index=super, ve
 
 @pytest.mark.parametrize(
     ("name", "suffix", "options"),
-    [("svr", "tex", {}), ("svdd", "md", {"lang": "es"}), ("nu-svc", "md", {"notation": OWN}), ("margin", "tex", {})],
+    [
+        ("svr", "tex", {}),
+        ("svdd", "md", {"lang": "es"}),
+        ("nu-svc", "md", {"notation": OWN}),
+        ("margin", "tex", {}),
+    ],
 )
 def test_own_documents_are_proved(tmp_path, name, suffix, options):
     report = symsvm.check(symsvm.derive(name).save(tmp_path / f"a.{suffix}", **options))
@@ -117,7 +140,9 @@ def test_own_documents_are_proved(tmp_path, name, suffix, options):
 def test_a_flipped_sign_in_an_own_document_is_reported_at_its_line(tmp_path):
     path = symsvm.derive("hard-margin").save(tmp_path / "a.tex")
     lines = path.read_text().splitlines()
-    steps = {line for line, verdict in found(path) if verdict == "proved" and re.search(r"&.* - ", lines[line - 1])}
+    steps = {
+        line for line, verdict in found(path) if verdict == "proved" and re.search(r"&.* - ", lines[line - 1])
+    }
     assert len(steps) >= 5
     for number in steps:
         flipped = re.sub(r"(&.*?) - ", r"\1 + ", lines[number - 1], count=1)

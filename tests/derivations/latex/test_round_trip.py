@@ -70,9 +70,12 @@ def test_a_printed_expression_is_read_back_equal(notation):
         assert is_identically_zero(minus(read, expression), labels=False), latex
 
 
-MARKS = r"""w x y b i j 1 2 0 . , ' + - = < > ^ _ ^T _i { } ( ) [ ] | \| & \\ \alpha \sum \frac \sqrt \left \right \max
-    \min \text \mathbf \hat \nabla \partial \langle \rangle \cdot \le \in \quad \forall \dots K \phi e ! / $ % # \def \a
-    \newcommand \begin{cases} \end{cases} \begin{array} \underset \underbrace \exp \over \infty \{ \} s.t. L : * \mathrm"""
+MARKS = r"""
+w x y b i j 1 2 0 . , ' + - = < > ^ _ ^T _i { } ( ) [ ] | \| & \\ \alpha \sum \frac \sqrt \left \right \max
+\min \text \mathbf \hat \nabla \partial \langle \rangle \cdot \le \in \quad \forall \dots K \phi e ! / $ % #
+\def \a \newcommand \begin{cases} \end{cases} \begin{array} \underset \underbrace \exp \over \infty \{ \}
+s.t. L : * \mathrm
+"""
 
 
 def test_random_text_is_read_or_refused():

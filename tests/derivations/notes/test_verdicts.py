@@ -61,8 +61,10 @@ NOTES = {
         \[ \max_{{\alpha \ge 0}} {DUAL} \] % WRONG
         \[ \text{{s.t. }} \sum_i \alpha_i y_i = 0 \]
         With $Q_{{ij}} = y_i y_j K(x_i, x_j)$ it is
-        \[ \begin{{array}}{{ll}} \text{{minimize}} & \frac12 \sum_{{i,j}} \alpha_i \alpha_j Q_{{ij}} - \sum_i \alpha_i \\ % RIGHT
-           \text{{subject to}} & \alpha_i \in [0, C], \ i = 1, \dots, n \\ & \sum_i y_i \alpha_i = 0 \end{{array}} \]
+        \[ \begin{{array}}{{ll}} \text{{minimize}} % RIGHT
+           & \frac12 \sum_{{i,j}} \alpha_i \alpha_j Q_{{ij}} - \sum_i \alpha_i \\
+           \text{{subject to}} & \alpha_i \in [0, C], \ i = 1, \dots, n \\
+           & \sum_i y_i \alpha_i = 0 \end{{array}} \]
         In passing, we wrote \[ \max_\alpha {DUAL} \] % SKIP
         and then we talked at length of other things, before the matrix form
         \[ \min_\alpha \frac12 \alpha^T Q \alpha - e^T \alpha \quad s.t. \quad y^T \alpha = 0 \] % SKIP
@@ -115,6 +117,25 @@ NOTES = {
         % symsvm: claim
         \[ (a + b)^2 = a^2 + b^2 \] % WRONG
         so \[ a b = 0 \] % SKIP
+    """,
+    "a renamed size keeps its sign": r"""
+        % symsvm: index k in 1..n
+        % symsvm: given positive g, vector w[k]
+        % symsvm: notation n=\tilde{n}
+        % symsvm: assume $\tilde{n} g \le \|w^{(\tilde{n})}\|$
+        % symsvm: claim
+        \[ \tilde{n}^2 g^2 \le \|w^{(\tilde{n})}\|^2 \] % RIGHT
+    """,
+    "a dual that has no constraints": r"""
+        % symsvm: model kernel-ridge
+        \[ \max_\alpha {-} \frac{1}{4\lambda} \|\sum_i \alpha_i x_i\|^2 % RIGHT
+           + \sum_i \alpha_i t_i - \frac14 \sum_i \alpha_i^2 \]
+    """,
+    "points that equations have placed": r"""
+        \[ w x_+ + b = 1, \qquad w x_- + b = -1 \] give
+        \[ M = \frac{w (x_+ - x_-)}{\|w\|} = \frac{1}{\|w\|} \] % WRONG
+        while \[ \|w_{k+1}\|^2 = \|w_k + y_i x_i\|^2
+          = \|w_k\|^2 + y_i w_k x_i + \|x_i\|^2 \] % WRONG
     """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
