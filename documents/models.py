@@ -26,7 +26,10 @@ def _own_prose(model: Model, part: str) -> Text | None:
 
 
 def model_title(model: Model) -> Text:
-    return _own_prose(model, "title") or say("derivation.untitled", name=Code(model.name))
+    has_file = model.problem.place is not None and not model.problem.place.source.startswith("<")
+    return _own_prose(model, "title") or say(
+        f"derivation.{'untitled' if has_file else 'unnamed'}", name=Code(model.name)
+    )
 
 
 def model_summary(model: Model) -> list[Inline]:

@@ -7,10 +7,10 @@ from sympy import Expr, Indexed, Symbol
 from sympy.core.function import AppliedUndef
 
 from symsvm.derivations.algebra.nodes import Feature, Index, KernelValue, symbol_of
-from symsvm.derivations.algebra.written import walk
+from symsvm.derivations.algebra.written import fresh_index, walk
 from symsvm.derivations.language.expressions import DEFAULT_SIZE
 from symsvm.derivations.model import Model
-from symsvm.derivations.statements import Declaration, Problem, Relation, Step
+from symsvm.derivations.statements import Declaration, Implication, Problem, Relation, Step
 from symsvm.documents.maths.printing import spelled
 from symsvm.documents.maths.spelling import split_name
 from symsvm.documents.models import is_builtin
@@ -25,14 +25,34 @@ _EVIDENT = re.compile(rf"(?:[A-Za-z]|{'|'.join(name for name in GREEK if 'var' n
 def directives(step: Step, model: Model | None, voice: Voice) -> tuple[str, ...]:
     """What goes before one step. A proved relation is claimed from its own premises and nothing else."""
     statement = step.statement
-    if step.check == "proved" and isinstance(statement, Relation):
-        parts = _parts(side for relation in (statement, *step.uses) for side in relation.sides)
-        premises = (f"assume ${voice.latex(premise)}$" for premise in step.uses)
-        return ("reset", *_declarations(parts), *_notation(parts, voice), *premises, "claim")
-    if step.check == "proved" and isinstance(statement, Problem) and model:
+    if step.check != "proved" or isinstance(statement, Implication):
+        return SKIP
+    if isinstance(statement, Problem):
         sides = (side for constraint in statement.constraints for side in constraint.relation.sides)
-        return ("reset", *_model(model), *_notation(_parts([statement.objective, *sides]), voice))
-    return SKIP
+        parts = _parts([statement.objective, *sides])
+        if model is None or not _has_plain_indices(parts, voice):
+            return SKIP
+        return ("reset", *_model(model), *_notation(parts, voice))
+    parts = _parts(side for relation in (statement, *step.uses) for side in relation.sides)
+    if _is_induction(statement, step) or not _has_plain_indices(parts, voice):
+        return SKIP
+    premises = (f"assume ${voice.latex(premise)}$" for premise in step.uses)
+    return ("reset", *_declarations(parts), *_notation(parts, voice), *premises, "claim")
+
+
+def _has_plain_indices(parts: list[Expr], voice: Voice) -> bool:
+    """In LaTeX, the checker reads only a small Latin letter as an index."""
+    written = (spelled(voice.lettering.spell(part.name)).latex for part in parts if isinstance(part, Index))
+    return all(re.fullmatch("[a-z]", index) for index in written)
+
+
+def _is_induction(statement: Relation, step: Step) -> bool:
+    """Whether a step adds up a premise that links k to k - 1, which the checker's algebra cannot do."""
+    entries = (part for premise in step.uses for side in premise.sides for part in walk(side))
+    shifted = any(
+        index.is_Add and index.has(Index) for part in entries for index in getattr(part, "indices", ())
+    )
+    return shifted and not statement.indices
 
 
 def _parts(expressions: Iterable[Expr]) -> list[Expr]:
@@ -53,6 +73,15 @@ def _model(model: Model) -> list[str]:
 
 def _declarations(parts: list[Expr]) -> Iterator[str]:
     indices = list(dict.fromkeys(part for part in parts if isinstance(part, Index)))
+    # In w[n], n is the last index of the set, which only an `index` line can say.
+    last = (index for part in parts for index in getattr(part, "indices", ()) if type(index) is Symbol)
+    for size in dict.fromkeys(last):
+        if size.is_positive and all(index.size != size for index in indices):
+            indices.append(
+                fresh_index(
+                    Index("k", size), {symbol_of(part).name for part in parts if symbol_of(part).is_Symbol}
+                )
+            )
     sizes = {index.name: index.size for index in reversed(indices)}
     if set(sizes.values()) - {DEFAULT_SIZE}:
         yield from (f"index {name} in 1..{size}" for name, size in reversed(sizes.items()))
@@ -82,10 +111,11 @@ def _notation(parts: list[Expr], voice: Voice) -> list[str]:
     names = [symbol_of(part).name for part in parts if isinstance(part, Symbol | Indexed)]
     names += [part.func.__name__ for part in parts if isinstance(part, AppliedUndef)]
     names += ["phi" for part in parts if isinstance(part, Feature)]
+    kernels = {part.args[0].name for part in parts if isinstance(part, KernelValue | Feature)}
     spellings = {name: voice.lettering.spell(name) for name in names}
     entries = [
         f"{name}={spelled(spelling).latex}"
         for name, spelling in spellings.items()
-        if spelling != split_name(name)[1] or not _EVIDENT.fullmatch(name)
+        if spelling != split_name(name)[1] or not (name in kernels or _EVIDENT.fullmatch(name))
     ]
     return [f"notation {', '.join(entries)}"] if entries else []

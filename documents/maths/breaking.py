@@ -65,9 +65,6 @@ def _lines(row: Row, left: float, measure: Measure) -> list[Line]:
     first, *others = break_lines(
         row.right if fits else row.left + row.right, replace(measure, room=measure.room - left)
     )
-    if first.latex.startswith("- "):
-        # After an alignment mark, TeX would space a leading minus as a subtraction.
-        first = replace(first, latex="{-}" + first.latex[1:])
     return [Line(glue(row.left if fits else []), first), *(Line(glue([]), other) for other in others)]
 
 

@@ -106,6 +106,7 @@ def verdicts(path):
     [
         ("soft-margin", "a.tex", {}),
         ("svr", "a.tex", {"notation": NOTATION, "style": "beamer"}),
+        ("one-class", "a.tex", {}),
         ("svdd", "a.md", {"notation": "dot=cdot, vector=arrow", "lang": "es"}),
         ("universum", "a.tex", {"style": "fragment"}),
     ],
@@ -137,3 +138,9 @@ def test_a_step_assumes_only_what_it_uses(tmp_path):
     text = derived("soft-margin").save(tmp_path / "a.tex").read_text()
     before = text[: text.index("the inner product is bilinear")]
     assert "assume" not in before[before.rindex("symsvm: reset") :]
+
+
+@pytest.mark.parametrize("text", [LONG_NAMES, VARIANTS["privileged"], VARIANTS["hinge"].replace("C", "K")])
+def test_unusual_names_raise_no_false_alarm(text, tmp_path):
+    path = symsvm.derive(symsvm.parse_model(text)).save(tmp_path / "a.tex")
+    assert {verdict for _, verdict in verdicts(path)} <= {"proved", "skipped"}
