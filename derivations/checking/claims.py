@@ -14,7 +14,7 @@ from symsvm.derivations.checking.components import Unsupported
 from symsvm.derivations.checking.describing import described, differing_terms
 from symsvm.derivations.checking.examples import TRUE
 from symsvm.derivations.checking.facts import Budget
-from symsvm.derivations.checking.proofs import GLANCE, TOTAL_ALLOWANCE, Way, proofs
+from symsvm.derivations.checking.proofs import ALLOWANCE, GLANCE, TOTAL_ALLOWANCE, Way, proofs
 from symsvm.derivations.checking.settings import Premise, Setting, binding, connected, hold_together, question
 from symsvm.derivations.checking.verdicts import Verdict, undecided
 from symsvm.derivations.errors import InputError
@@ -22,7 +22,8 @@ from symsvm.derivations.language.writing import relation_text
 from symsvm.derivations.statements import Relation
 
 #: A proof draws on at most this many premises: the latest of those that share symbols with the claim.
-MOST_PREMISES = 24
+MOST_PREMISES = 64
+FEWER_PREMISES = 24
 MOST_RETRIES = 8
 
 
@@ -48,15 +49,19 @@ def prove(
     *,
     here: Iterable[Relation] = (),
     variables: Iterable[Symbol] = (),
+    thorough: bool = True,
 ) -> Verdict:
-    """Proved by algebra for every size, from premises that can hold together; or undecided."""
+    """Proved by algebra for every size, from premises that can hold together; or undecided.
+
+    Unless `thorough`, premises are only substituted and added up, with no lemmas and no cases.
+    """
     general, local, varied = tuple(premises), tuple(here), tuple(variables)
     sources: set[int] = set()
     labels = False
     for link in claim.links:
         try:
             setting = Setting.of(link, general, local, varied)
-            way, used = _proof(setting, fewest=True)
+            way, used = _proof(setting, fewest=True, thorough=thorough)
         except (_NoProof, Unsupported, RecursionError) as reason:
             return undecided(_reason(reason))
         sources.update(setting.sources, *(premise.sources for premise in used))
@@ -129,7 +134,7 @@ def _reason(error: Exception) -> str:
     return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
 
 
-def _proof(setting: Setting, fewest: bool) -> tuple[Way, list[Premise]]:
+def _proof(setting: Setting, fewest: bool, thorough: bool = True) -> tuple[Way, list[Premise]]:
     claim = setting.claim
     if claim.sign not in ("=", "!=") and any(map(is_vector, claim.sides)):
         raise _NoProof("vectors have no order")
@@ -137,10 +142,15 @@ def _proof(setting: Setting, fewest: bool) -> tuple[Way, list[Premise]]:
         normal_form(claim.surplus)
     except InputError as error:
         raise _NoProof(error.cause.rstrip(".")) from None
-    near = connected(claim, binding(claim, setting.premises), by_size=False, most=MOST_PREMISES)
-    reason, waiting, total = "no proof was found", [near], Budget(TOTAL_ALLOWANCE)
+    near = connected(
+        claim,
+        binding(claim, setting.premises),
+        by_size=False,
+        most=MOST_PREMISES if thorough else FEWER_PREMISES,
+    )
+    reason, waiting, total = "no proof was found", [near], Budget(TOTAL_ALLOWANCE if thorough else ALLOWANCE)
     for premises in waiting:
-        for way, used in proofs(claim, premises, total):
+        for way, used in proofs(claim, premises, total, thorough):
             used = way.fewest(claim, used) if fewest else used
             asked = question(claim, used)
             witness = asked.witness()

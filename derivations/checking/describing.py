@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
+from flint import ctx
 from sympy import Expr, S
 
 from symsvm.derivations.algebra.nodes import Vector, symbol_of
@@ -13,7 +14,7 @@ from symsvm.derivations.checking.components import Entry, Value
 from symsvm.derivations.checking.definitions import defines_name
 from symsvm.derivations.checking.examples import Example, Question
 from symsvm.derivations.checking.facts import Budget
-from symsvm.derivations.checking.points import Point, number_text
+from symsvm.derivations.checking.points import BITS, Point, number_text
 from symsvm.derivations.checking.proofs import ALLOWANCE, FEW, Way
 from symsvm.derivations.checking.settings import Premise
 from symsvm.derivations.checking.verdicts import Counterexample
@@ -22,6 +23,7 @@ from symsvm.derivations.language.writing import formula_text
 from symsvm.derivations.statements import Relation
 
 MOST_NAMED = 6
+LONGEST = 300
 
 
 def described(question: Question, example: Example) -> Counterexample:
@@ -42,7 +44,9 @@ def described(question: Question, example: Example) -> Counterexample:
         images.setdefault(f"{head}({', '.join(arguments)})", []).append(value)
     for name, parts in images.items():
         values[name] = number_text(tuple(parts) if name.startswith("φ") else parts[0])
-    return Counterexample(values, number_text(left), number_text(right))
+    with ctx.workprec(BITS):
+        digits = next((each for each in (10, 30) if number_text(left, each) != number_text(right, each)), 90)
+        return Counterexample(values, number_text(left, digits), number_text(right, digits))
 
 
 def _width(symbol: Expr, point: Point) -> int:
@@ -114,7 +118,8 @@ def term_differences(
 def _grouped(first: Normal, second: Normal, style: Style, first_name: str, second_name: str) -> list[str]:
     if len((first - second).terms) > 4 * MOST_NAMED:
         return []
-    return [f"{first_name} minus {second_name} is {formula_text(write(first - second, style))}"]
+    text = formula_text(write(first - second, style))
+    return [f"{first_name} minus {second_name} is {text}"] if len(text) <= LONGEST else []
 
 
 def _likeness(left: Monomial, right: Monomial) -> float:

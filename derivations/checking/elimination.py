@@ -69,6 +69,8 @@ class Attempt:
         self.choices = [list(options) for options in system.choices if len(options) != 1]
         self.pending: dict[int, list[Condition]] = {}
         self.solved: dict[int, Value] = {}
+        #: Whether bounded variables go first, so that values spread along a chain of inequalities.
+        self.outward = random.random() < 0.25
         self.guessed = False
 
     def run(self) -> list[Value]:
@@ -212,6 +214,9 @@ class Attempt:
         for position in {k for each in self.conditions for k, degree in each.degrees.items() if degree > 1}:
             if position in urgency:
                 urgency[position] += 1.5
+        for condition in self.conditions if self.outward else ():
+            if len(condition.degrees) == 1 and (position := next(iter(condition.degrees))) in urgency:
+                urgency[position] += 4
         position = max(urgency, key=urgency.__getitem__)
         try:
             value = self._allowed(position, self.pool)

@@ -11,12 +11,12 @@ ROUNDS = 4
 def combination(goal: Goal, budget: Budget) -> Origins | None:
     """The premises from which `goal.wanted`, an equation, follows by adding multiples; None if none was found."""
     wanted = goal.wanted
-    if wanted.form.is_zero:
+    target, signs = _without_denominators(wanted.form, budget), Signs(goal.facts)
+    if target.is_zero:
         return wanted.origins
-    target, signs = _without_denominators(wanted.form), Signs(goal.facts)
     # An equation that says a number is zero only shows that the premises conflict.
     equations = [
-        Source(fact._replace(form=_without_denominators(fact.form)), signs, budget)
+        Source(fact._replace(form=_without_denominators(fact.form, budget)), signs, budget)
         for fact in reversed(goal.facts)
         if fact.test == "=" and fact.form.constant is None
     ]
@@ -37,7 +37,8 @@ def combination(goal: Goal, budget: Budget) -> Origins | None:
     return None
 
 
-def _without_denominators(form: Normal) -> Normal:
+def _without_denominators(form: Normal, budget: Budget) -> Normal:
     while dividing := denominators(form):
+        budget.spend(8 * len(form.terms))
         form, _ = cleared(form, dividing[0])
     return form

@@ -71,7 +71,16 @@ def facts_of(link: Relation, origins: Origins, general: bool) -> list[Fact]:
     stated = Fact(form, tests[link.sign], origins)
     if link.sign == "!=" and is_vector(surplus):
         stated = Fact(form.dot(form), ">", origins)
-    return [stated, *domain_of(surplus, origins)]
+    return [stated, *domain_of(surplus, origins), *(_squared(stated) if link.sign == "=" else [])]
+
+
+def _squared(equation: Fact) -> list[Fact]:
+    """From ‖x - z‖ = d, that ‖x - z‖² = d², whose left side multiplies out."""
+    root = equation.form.only(lambda each: any(is_group(b) and e.denominator == 2 for b, e in each.factors))
+    rest = equation.form - root
+    if len(root.terms) != 1 or len(rest.terms) > 3 or any(map(is_vector, atoms_of(equation.form))):
+        return []
+    return [equation._replace(form=root * root - rest * rest)]
 
 
 def domain_of(expression: Expr, origins: Origins = NOTHING) -> list[Fact]:
@@ -191,8 +200,26 @@ class Signs:
                     known = Signed(
                         known.direction or direction, known.nonzero or nonzero, known.origins | fact.origins
                     )
-            self._known[base] = known
+            self._known[base] = (
+                self._of_terms(base, known) if is_group(base) and not known.direction else known
+            )
         return self._known[base]
+
+    def _of_terms(self, group: Expr, known: Signed) -> Signed:
+        """A sum of terms of one sign has that sign."""
+        terms = normal_form(group).terms
+        if any(base == group for monomial in terms for base, _ in monomial.factors):
+            return known
+        signs = {monomial: self.of(monomial.factors) for monomial in terms}
+        directions = {each.direction * (1 if terms[monomial] > 0 else -1) for monomial, each in signs.items()}
+        if len(directions) != 1 or 0 in directions:
+            return known
+        nonzero = known.nonzero or any(
+            each.nonzero and not monomial.bound for monomial, each in signs.items()
+        )
+        return Signed(
+            directions.pop(), nonzero, known.origins.union(*(each.origins for each in signs.values()))
+        )
 
 
 @lru_cache(maxsize=1 << 12)
@@ -202,7 +229,7 @@ def _sign_from(base: Expr, form: Normal, test: Test) -> tuple[int, bool]:
 
 def _from_product(base: Expr, fact: Fact) -> tuple[int, bool]:
     """A sign, and whether `base` is nonzero, from `base * others test 0`."""
-    if not fact.form.terms or is_vector(base):
+    if not fact.form.terms or is_vector(base) or len(set(denominators(fact.form))) > 1:
         return 0, False
     if not is_group(base) and not all(base in dict(monomial.factors) for monomial in fact.form.terms):
         return 0, False

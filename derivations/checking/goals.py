@@ -3,13 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial, reduce
+from operator import mul
 
-from sympy import Abs, Expr, S
+from sympy import Abs, Add, Expr, S
 
 from symsvm.derivations.algebra.atoms import is_label, is_positive_atom
+from symsvm.derivations.algebra.factoring import irreducible_factors
 from symsvm.derivations.algebra.nodes import Dot, is_vector, symbol_of
-from symsvm.derivations.algebra.normal import Monomial, Normal, mentions, normal_form, term
+from symsvm.derivations.algebra.normal import (
+    ONE,
+    Exponent,
+    Monomial,
+    Normal,
+    atom,
+    mentions,
+    normal_form,
+    term,
+)
 from symsvm.derivations.algebra.written import substitute, symbols_in, times, walk
 from symsvm.derivations.checking.definitions import is_name
 from symsvm.derivations.checking.facts import Budget, Fact, Origins, Signs, atoms_of, replaced, subscripts_in
@@ -51,6 +62,30 @@ class _Solution:
             form = replaced(fact.form, self.name, self.value.expression())
         budget.spend(2 * len(form.terms))
         return fact if form == fact.form else Fact(form, fact.test, fact.origins | self.origins)
+
+
+def without_square_roots(fact: Fact) -> Fact:
+    """Put |a| for the root of a multiplied-out a², as in the length of a multiple of a vector."""
+    if not any(_is_root(*factor) for monomial in fact.form.terms for factor in monomial.factors):
+        return fact
+    parts = []
+    for monomial, coefficient in fact.form.terms.items():
+        factors = (_root(*each) if _is_root(*each) else atom(*each) for each in monomial.factors)
+        parts.append(reduce(mul, factors, ONE).summed(*monomial.bound).scaled(coefficient))
+    return fact._replace(form=Normal.total(parts))
+
+
+def _is_root(base: Expr, exponent: Exponent) -> bool:
+    return isinstance(base, Add) and exponent.denominator == 2
+
+
+@lru_cache(maxsize=1 << 10)
+def _root(base: Expr, exponent: Exponent) -> Normal:
+    number, factors = irreducible_factors(normal_form(base))
+    if len(factors) == 1 and factors[0][1] == 2 and number > 0:
+        size = normal_form(Abs(factors[0][0].expression(), evaluate=False))
+        return Normal.number(number) ** exponent * size ** (2 * exponent)
+    return atom(base, exponent)
 
 
 def unsigned(goal: Goal) -> Goal:
@@ -129,7 +164,6 @@ def _length(equation: Fact) -> _Solution | None:
 
 
 def _solved(equation: Fact, goal: Goal) -> _Solution | None:
-    signs = Signs(goal.facts)
     options = [
         (monomial, base)
         for monomial in equation.form.terms
@@ -139,6 +173,7 @@ def _solved(equation: Fact, goal: Goal) -> _Solution | None:
     ]
     # A name with a sign is worth keeping, and so is one that has to be divided out.
     options.sort(key=lambda option: (len(option[0].factors) > 1, bool(symbol_of(option[1]).is_nonnegative)))
+    signs = Signs(goal.facts if options and len(options[0][0].factors) > 1 else ())
     for monomial, name in options:
         others = tuple(factor for factor in monomial.factors if factor[0] != name)
         if (known := signs.of(others)).nonzero:

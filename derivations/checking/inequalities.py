@@ -6,9 +6,8 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 
 from symsvm.derivations.algebra.atoms import is_positive_atom
-from symsvm.derivations.algebra.nodes import is_vector
-from symsvm.derivations.algebra.normal import Monomial, Normal
-from symsvm.derivations.algebra.normal import summand as summand
+from symsvm.derivations.algebra.nodes import Index, is_vector
+from symsvm.derivations.algebra.normal import Monomial, Normal, renamed, summand
 from symsvm.derivations.checking.cancelling import cancelling
 from symsvm.derivations.checking.cases import CASE, first_cases
 from symsvm.derivations.checking.facts import (
@@ -18,6 +17,7 @@ from symsvm.derivations.checking.facts import (
     Origins,
     Signs,
     atoms_of,
+    indices_of,
     subscripts_in,
 )
 from symsvm.derivations.checking.goals import Goal
@@ -77,7 +77,7 @@ def _in_every(cases: Sequence[Goal], effort: Effort, budget: Budget, depth: int)
 def _impossible(goal: Goal, effort: Effort, budget: Budget, depth: int) -> Origins | None:
     subscripts = subscripts_in(*atoms_of(goal.wanted.form, *(f.form for f in goal.facts if not f.general)))
     ground = [goal.wanted, *(each for fact in reversed(goal.facts) for each in fact.instances(subscripts))]
-    budget.spend(sum(len(fact.form.terms) for fact in ground))
+    budget.spend(sum(1 + len(monomial.factors) for fact in ground for monomial in fact.form.terms))
     general = [fact for fact in goal.facts if fact.general]
     if (found := _contradiction(ground, general, 0, budget)) is not None or effort is PLAIN:
         return found
@@ -122,7 +122,8 @@ def _contradiction(
                 found += made
                 latest += made
     terms = dict.fromkeys([Monomial((), ()), *(monomial for fact in found for monomial in fact.form.terms)])
-    return cancelling([*found, *(fact for each in terms for fact in _sign_of(each, signs))], budget)
+    own = [index for index in indices_of(usable[0].form) if rounds]
+    return cancelling([*found, *(fact for each in terms for fact in _sign_of(each, signs, own))], budget)
 
 
 def _to_cancel(fact: Fact) -> Iterator[tuple[Monomial, bool]]:
@@ -137,8 +138,13 @@ def _usable(fact: Fact) -> Fact:
     return Fact(fact.form * fact.form, ">", fact.origins) if fact.test == "!=" else fact
 
 
-def _sign_of(monomial: Monomial, signs: Signs) -> Iterator[Fact]:
+def _sign_of(monomial: Monomial, signs: Signs, indices: Sequence[Index]) -> Iterator[Fact]:
+    """The term's sign and, for a sum of terms of one sign, that it outweighs the one at each of `indices`."""
     known = signs.of(monomial.factors)
     if known.direction:
         strict = known.nonzero and all(is_positive_atom(index.size) for index in monomial.bound)
-        yield Fact(Normal([(monomial, Fraction(known.direction))]), ">" if strict else ">=", known.origins)
+        form = Normal([(monomial, Fraction(known.direction))])
+        yield Fact(form, ">" if strict else ">=", known.origins)
+        for index in (each for each in indices if [each.size] == [bound.size for bound in monomial.bound]):
+            one = renamed(monomial.factors, {monomial.bound[0]: index}).scaled(known.direction)
+            yield Fact(form - one, ">=", known.origins)

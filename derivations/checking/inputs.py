@@ -17,6 +17,7 @@ from symsvm.derivations.algebra.nodes import (
     Label,
     Norm,
     Vector,
+    entry,
     is_vector,
     size_symbol,
     sum_over,
@@ -69,7 +70,9 @@ def read_together(
     named = "m" in stated_kinds(stock) or any(
         re.search(r"(?<![A-Za-z\\])m(?![A-Za-z])", text) for text in texts
     )
-    sizes = _shared_sizes([*read, *(side for each in related for side in each.sides)], named)
+    parts = [*read, *(side for each in related for side in each.sides)]
+    sizes = _shared_sizes(parts, named)
+    sizes |= _numbered_entries(parts)
     return [resized(each, sizes) for each in read], [
         each.map(lambda side: resized(side, sizes)) for each in related
     ]
@@ -207,8 +210,20 @@ def _shared_sizes(expressions: Sequence[Expr], default_is_named: bool) -> dict[s
     return sizes
 
 
+def _numbered_entries(expressions: Sequence[Expr]) -> dict[str, Expr]:
+    """Where some formula has a[i], the name a_1 is its first entry."""
+    entries = (part for each in expressions for part in walk(each) if isinstance(part, Indexed))
+    families = {symbol_of(each).name: symbol_of(each) for each in entries if len(each.indices) == 1}
+    found = {}
+    for symbol in symbols_in(*expressions):
+        stem, _, number = symbol.name.rpartition("_")
+        if stem in families and number.isdecimal() and is_vector(symbol) == is_vector(families[stem]):
+            found[symbol.name] = entry(families[stem], S(int(number)))
+    return found
+
+
 def resized(expression: Expr, sizes: Mapping[str, Expr]) -> Expr:
-    """The expression with each size replaced by name, in its indices and limits too."""
+    """The expression with symbols replaced by name, in its indices and limits too."""
     if isinstance(expression, Index):
         return Index(expression.name, resized(expression.size, sizes))
     if isinstance(expression, Symbol):

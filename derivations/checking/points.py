@@ -175,10 +175,10 @@ def _finite(value: Any) -> Value:
     return value
 
 
-def number_text(value: Value) -> str:
-    """A number or vector for people: a fraction while it is short, else ten digits."""
+def number_text(value: Value, digits: int = 10) -> str:
+    """A number or vector for people: a fraction while it is short, else so many digits."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(number_text, value))})"
-    if isinstance(value, fmpq) and value.height_bits() < 60:
+        return f"({', '.join(number_text(part, digits) for part in value)})"
+    if isinstance(value, fmpq) and value.height_bits() < 6 * digits:
         return str(value)
-    return "0" if sign_of(value) is None else str(arb(value).str(10, radius=False))
+    return "0" if sign_of(value) is None else str(arb(value).str(digits, radius=False))

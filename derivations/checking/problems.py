@@ -150,9 +150,7 @@ class _Comparison:
 
     def _unless_implied(self, link: Relation, constraints: Sequence[Relation]) -> Verdict | None:
         premises = (*self.known, *constraints)
-        # Trying each constraint alone finds a respelling even where the claim's constraints conflict.
-        same = [each for each in constraints if normal_form(each.surplus) == normal_form(link.surplus)]
-        if any(self._is_respelled(link, each) for each in (*same, *constraints)) or follows(link, premises):
+        if follows(link, premises) or any(self._is_respelled(link, each) for each in constraints):
             return None
         return refute(link, premises)
 

@@ -10,8 +10,8 @@ from symsvm.derivations.algebra.normal import normal_form
 from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.checking.equations import combination
 from symsvm.derivations.checking.examples import LADDER
-from symsvm.derivations.checking.facts import Budget, Origins, OutOfWork, facts_of
-from symsvm.derivations.checking.goals import Goal, cancelled, substituted, unsigned
+from symsvm.derivations.checking.facts import Budget, Origins, OutOfWork, domain_of, facts_of
+from symsvm.derivations.checking.goals import Goal, cancelled, substituted, unsigned, without_square_roots
 from symsvm.derivations.checking.inequalities import EFFORTS, PLAIN, Effort, by_contradiction, termwise
 from symsvm.derivations.checking.lemmas import lemmas, monotone_splits
 from symsvm.derivations.checking.settings import Premise, question
@@ -51,8 +51,9 @@ class Way:
         return None if origins is None else [premises[position] for position in sorted(origins)]
 
     def _origins(self, claim: Relation, premises: Sequence[Premise], budget: Budget) -> Origins | None:
-        goal = _goal(claim, premises)
-        if self.termwise and termwise(goal) is None and not self.substitutes:
+        goal = _goal(claim, premises, by_length=self.effort in EFFORTS)
+        budget.spend(5 * len(goal.facts))
+        if self.termwise and not self.substitutes and not any(each.bound for each in goal.wanted.form.terms):
             return None
         if self.effort in EFFORTS:
             written = [*claim.sides, *(side for premise in premises for side in premise.link.sides)]
@@ -65,7 +66,7 @@ class Way:
             )
         if self.substitutes:
             goal = substituted(goal, budget)
-        goal = unsigned(goal)
+        goal = unsigned(goal.map(without_square_roots))
         if self.termwise:
             if (summand := termwise(goal)) is None:
                 return None
@@ -101,7 +102,7 @@ class Way:
 
 
 def proofs(
-    claim: Relation, premises: Sequence[Premise], total: Budget
+    claim: Relation, premises: Sequence[Premise], total: Budget, thorough: bool
 ) -> Iterator[tuple[Way, list[Premise]]]:
     """Proofs, quickest first. Looking for a counterexample now and then saves seeking one that cannot exist."""
     solvable = any(premise.link.sign == "=" for premise in premises)
@@ -117,7 +118,7 @@ def proofs(
     for way in (Way(False, effort=PLAIN), Way(True, effort=PLAIN))[: 1 + solvable]:
         if (used := way.attempt(claim, premises, total)) is not None:
             yield way, used
-    if not many and question(claim, premises).counterexample(GLANCE):
+    if not thorough or (not many and question(claim, premises).counterexample(GLANCE)):
         return
     for effort in EFFORTS:
         if effort is EFFORTS[claim.sign != "="] and question(claim, premises).counterexample(LADDER[:3]):
@@ -128,11 +129,11 @@ def proofs(
                 yield way, used
 
 
-def _goal(claim: Relation, premises: Sequence[Premise]) -> Goal:
-    wanted, *domain = facts_of(claim, frozenset(), general=False)
+def _goal(claim: Relation, premises: Sequence[Premise], by_length: bool) -> Goal:
+    wanted, domain = facts_of(claim, frozenset(), general=False)[0], domain_of(claim.surplus)
     if claim.sign != "!=" and is_vector(claim.surplus):
-        # A vector is zero when its inner product with an arbitrary one is.
-        wanted = wanted._replace(form=normal_form(Dot(claim.surplus, _PROBE)))
+        # A vector is zero when its inner product with itself is, or with an arbitrary one.
+        wanted = wanted._replace(form=normal_form(Dot(claim.surplus, claim.surplus if by_length else _PROBE)))
     facts = [
         fact
         for position, premise in enumerate(premises)
