@@ -13,7 +13,7 @@ from pathlib import Path
 import against_general_solvers as general
 import against_libsvm as libsvm
 import features
-from real_data import TUNING, UNSEEN
+from real_data import TUNING, UNSEEN, load
 from timing import factor, print_table
 
 PARTS = ("linear", "rbf", "predict", "own", "slsqp", "start", "models", "exact", "commands", "memory")
@@ -33,6 +33,8 @@ def main():
         parser.error(f"there is no part named {unknown.pop()}")
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}")
+    # The first fit derives the model and loads the solvers. The part `models` times deriving.
+    libsvm.certified(*load(TUNING[0]), 1, "rbf")
     with tempfile.TemporaryDirectory() as folder:
         parts = options.parts or PARTS
         summary = [row for part in parts for row in measure(part, options.tuning, Path(folder))]

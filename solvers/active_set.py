@@ -21,7 +21,7 @@ from symsvm.solvers.pivoting import first_face, pivot
 from symsvm.solvers.rewrites import stiffened, with_slacks
 
 NAME = "active-set"
-MOST_ITERATIONS = 800
+MOST_ITERATIONS, PATIENCE = 1000, 80
 #: Relative to the stiffness. Below the least damping, rounding in Q outweighs it.
 FINAL_DAMPING, LEAST_DAMPING = 1e-11, 1e-13
 #: From this many points on, the search for the face runs on kernel rows in single precision.
@@ -32,27 +32,27 @@ NEARLY = 3
 
 def active_set(judge: Judge, report: Report) -> Outcome:
     program = with_slacks(judge.program)
-    outcome, is_convex = _solve(judge, program, report)
-    if outcome.status == "failed" and not is_convex and len(program.targets):
-        outcome, _ = _solve(judge, stiffened(program, 4 * judge.stiffness), report)
-    return outcome
+    outcome = _solve(judge, program, report)
+    may_be_indefinite = any(term.gram.features is None for term in program.kernels)
+    if outcome.status != "failed" or not may_be_indefinite or not len(program.targets):
+        return outcome
+    second = _solve(judge, stiffened(program, 4 * judge.stiffness), report)
+    return second if second.status != "failed" or second.residual < outcome.residual else outcome
 
 
-def _solve(judge: Judge, program: Program, report: Report) -> tuple[Outcome, bool]:
-    """The first point that meets the optimality conditions or else the best, and whether Q seemed convex."""
+def _solve(judge: Judge, program: Program, report: Report) -> Outcome:
+    """The first point that meets the optimality conditions or else the best."""
     curvature, crossing = float(judge.curvatures.sum()) / program.size, _crossing(judge.program)
     faces = Faces(program, hessian_of(program), max(curvature, crossing or 0) or judge.stiffness)
-    best, count, chances, is_convex = Step(faces.origin, first_face(faces), faces.stiffness), 0, 60, True
-
-    tried = np.inf
+    best, count, tried = Step(faces.origin, first_face(faces), faces.stiffness), 0, np.inf
 
     def assess(found: Iterate) -> Outcome:
         point, hessian = faces.clip(found.point), faces.hessian
         products = hessian.program.products(point) if isinstance(hessian, KernelHessian) else None
         return judge.outcome(NAME, point[: judge.program.size], found.prices, count, products)
 
-    try:
-        for count, step in enumerate(islice(_steps(faces, best, crossing), MOST_ITERATIONS), 1):
+    with suppress(NotConvex):
+        for count, step in enumerate(_while_gaining(_steps(faces, best, crossing)), 1):
             report(Progress(NAME, count, step.error))
             # Ties go to the later step, because along a ray the error stays the same.
             if step.error <= 2 * best.error:
@@ -62,16 +62,23 @@ def _solve(judge: Judge, program: Program, report: Report) -> tuple[Outcome, boo
             if (is_close or not step.corrections) and (found := _finish(faces, step)):
                 outcome = assess(found)
                 if outcome.status != "failed":
-                    return outcome, True
+                    return outcome
             if count % 16 == 0 and _proves_infeasible(faces, step.here.prices):
-                return replace(assess(best.here), status="infeasible"), True
-            if step.damping <= LEAST_DAMPING * faces.stiffness:
-                chances -= 1 if step.corrections else 10
-            if chances <= 0 or not step.error < np.inf:
-                break
-    except NotConvex:
-        is_convex = best.damping < 100 * FINAL_DAMPING * faces.stiffness
-    return assess(best.here), is_convex
+                return replace(assess(best.here), status="infeasible")
+    return assess(best.here)
+
+
+def _while_gaining(steps: Iterator[Step]) -> Iterator[Step]:
+    """The steps, until neither the error nor the damping has halved for long."""
+    error, damping, idle = np.inf, np.inf, 0
+    for step in islice(steps, MOST_ITERATIONS):
+        if idle > PATIENCE or not step.error < np.inf:
+            return
+        yield step
+        if step.error < error / 2 or step.damping < damping / 2:
+            error, damping, idle = min(error, step.error), min(damping, step.damping), 0
+        else:
+            idle += 1 if step.corrections else 10
 
 
 def _crossing(program: Program) -> float | None:

@@ -15,6 +15,7 @@ from symsvm.derivations.numeric.program import Array, Program
 from symsvm.derivations.numeric.threads import serial_blas
 from symsvm.solvers.active_set import active_set
 from symsvm.solvers.assessment import Judge
+from symsvm.solvers.duplicates import merged
 from symsvm.solvers.interior_point import interior_point
 from symsvm.solvers.limits import (
     LARGEST_BLOCK,
@@ -52,15 +53,20 @@ def attempts(program: Program, solver: str = "auto", *, progress: Report | None 
     if solver not in get_args(Solver):
         raise InputError(f"there is no solver named `{solver}`. Use one of {', '.join(get_args(Solver))}")
     require_within_limits(program)
-    moved, restore = centred(program)
-    simpler = boxed(moved)
-    judge = Judge(simpler.program if simpler else moved)
-    for name in _order(judge) if solver == "auto" else (solver,):
+    is_small = program.size <= HAND_SIZED
+    simplest, restore = centred(program)
+    rewrites = []
+    for simplify in () if is_small else (boxed, merged):
+        if rewrite := simplify(simplest):
+            rewrites.append((Judge(simplest), rewrite))
+            simplest = rewrite.program
+    judge = Judge(simplest)
+    for name in _order(judge, is_small) if solver == "auto" else (solver,):
         # A back end that fails may overflow on its way; its outcome says so.
-        with serial_blas() if program.size > HAND_SIZED else nullcontext(), np.errstate(all="ignore"):
+        with nullcontext() if is_small else serial_blas(), np.errstate(all="ignore"):
             outcome = _BACKENDS[name](judge, progress or (lambda _: None))
-            if simpler:
-                outcome = _carried(Judge(moved), outcome, *simpler.restore(outcome), outcome.products)
+            for original, rewrite in reversed(rewrites):
+                outcome = _carried(original, outcome, *rewrite.restore(outcome))
             outcome = restore(outcome)
         yield outcome
 
@@ -73,15 +79,14 @@ def _carried(
     return replace(outcome, status=found.status) if found.status in ("infeasible", "unbounded") else outcome
 
 
-def _order(judge: Judge) -> Iterator[str]:
-    program = judge.program
-    if program.size <= HAND_SIZED:
+def _order(judge: Judge, is_small: bool) -> Iterator[str]:
+    if is_small:
         yield "slsqp"
-    if program.size <= HAND_SIZED or len(program.targets) <= FEW_ROWS:
+    if is_small or len(judge.program.targets) <= FEW_ROWS:
         yield "active-set"
     if not _is_plainly_indefinite(judge):
         yield "interior-point"
-    elif program.size > HAND_SIZED:
+    elif not is_small:
         # SLSQP only descends, so it needs no convexity to reach a stationary point.
         yield "slsqp"
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,14 @@ from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Spars
 from symsvm.solvers.outcome import Outcome
 
 FEW_ROWS = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Rewrite:
+    """A simpler program, and the point, prices and kernel products that its outcome gives the original."""
+
+    program: Program
+    restore: Callable[[Outcome], tuple[Array, Array, tuple[Array, ...]]]
 
 
 def low_rank_factor(program: Program) -> Array | None:

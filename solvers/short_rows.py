@@ -2,24 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Sparse
 from symsvm.solvers.outcome import Outcome
-from symsvm.solvers.rewrites import FEW_ROWS
+from symsvm.solvers.rewrites import FEW_ROWS, Rewrite
 
 LONGEST_SHORT_ROW = 8
-
-
-@dataclass(frozen=True, eq=False)
-class Boxed:
-    """A program without the short rows, and the point and prices that its outcome gives the original."""
-
-    program: Program
-    restore: Callable[[Outcome], tuple[Array, Array]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +73,7 @@ class _Groups:
         return point, prices, reduced[self.members]
 
 
-def boxed(program: Program) -> Boxed | None:
+def boxed(program: Program) -> Rewrite | None:
     """An equivalent program with few rows, where the short rows allow one."""
     rows = program.rows
     if rows.shape[0] <= FEW_ROWS or not program.kernels or program.coupling is not None:
@@ -99,7 +90,7 @@ def boxed(program: Program) -> Boxed | None:
     return _as_bounds(groups) or _as_segments(groups)
 
 
-def _as_bounds(groups: _Groups) -> Boxed | None:
+def _as_bounds(groups: _Groups) -> Rewrite | None:
     """Where all members but one appear nowhere else, the row only limits that one's range."""
     program, members, lines = groups.program, groups.members, groups.lines
     is_live = (groups.signature(0) != 0) | (program.linear[members] != 0)
@@ -114,7 +105,7 @@ def _as_bounds(groups: _Groups) -> Boxed | None:
     low, high = np.sort(np.array([targets - most, np.where(is_equality, targets - least, np.inf)]) / slope, 0)
     lower, upper = np.maximum(low, program.lower[leads]), np.minimum(high, program.upper[leads])
 
-    def restore(outcome: Outcome) -> tuple[Array, Array]:
+    def restore(outcome: Outcome) -> tuple[Array, Array, tuple[Array, ...]]:
         found = outcome.point[-len(leads) :]
         values = np.where(is_live, found[:, None], 0).clip(program.lower[members], program.upper[members])
         for k in range(members.shape[1]):
@@ -125,12 +116,14 @@ def _as_bounds(groups: _Groups) -> Boxed | None:
         point, prices, reduced = groups.assembled(outcome, values)
         force = reduced[lines, place]
         prices[groups.is_short] = np.where(found == np.where(force > 0, low, high), force / slope, 0)
-        return point, prices
+        return point, prices, outcome.products
 
-    return Boxed(groups.rebuilt(leads, *(v[:, None] for v in (program.linear[leads], lower, upper))), restore)
+    return Rewrite(
+        groups.rebuilt(leads, *(v[:, None] for v in (program.linear[leads], lower, upper))), restore
+    )
 
 
-def _as_segments(groups: _Groups) -> Boxed | None:
+def _as_segments(groups: _Groups) -> Rewrite | None:
     """Members that share a budget and act along one direction, as the pieces of a `max` do.
 
     Together they add some amount c of the lead's column, at a least cost that is convex and piecewise linear
@@ -160,17 +153,17 @@ def _as_segments(groups: _Groups) -> Boxed | None:
     anchors[:, 0] -= np.clip(0, positions[:, 0], positions[:, -1])
     slopes = np.diff(costs) / np.where(widths > 0, widths, 1)
 
-    def restore(outcome: Outcome) -> tuple[Array, Array]:
+    def restore(outcome: Outcome) -> tuple[Array, Array, tuple[Array, ...]]:
         amounts = outcome.point[-widths.size :].reshape(widths.T.shape).sum(axis=0)
         filled = _snapped((amounts[:, None] - positions[:, :-1]) / np.where(widths > 0, widths, np.inf), 0, 1)
         shares = -np.diff(filled, prepend=1, append=0)
         is_owner = np.take_along_axis(owners, path, 1)[:, :, None] == np.arange(members.shape[1])
         point, prices, reduced = groups.assembled(outcome, (shares[:, :, None] * is_owner).sum(1) * extents)
         prices[groups.is_short] = signs[:, 0] * (reduced / abs(groups.weights)).min(axis=1)
-        return point, prices
+        return point, prices, outcome.products
 
     leads = members[lines, place]
-    return Boxed(
+    return Rewrite(
         groups.rebuilt(leads, slopes, positions[:, :-1] - anchors, positions[:, 1:] - anchors), restore
     )
 

@@ -11,6 +11,8 @@ from symsvm import InputError
 from symsvm.derivations.numeric.program import Sparse
 from symsvm.solvers import hessians, limits
 from symsvm.solvers.backends import attempts, solve_program
+from symsvm.solvers.duplicates import merged
+from symsvm.solvers.rewrites import Rewrite
 from symsvm.solvers.short_rows import boxed
 
 SOLVERS = ("slsqp", "interior-point", "active-set")
@@ -184,3 +186,16 @@ def test_short_rows_over_different_points_stay():
     program = programs.build(x, "rbf", y, -1, np.inf, -np.hstack([np.eye(40)] * 2), [-1] * 40, [False] * 40)
     assert boxed(program) is None
     assert solved(program).solver == "interior-point"
+
+
+@pytest.mark.parametrize("model", MODELS[:-1])
+def test_repeated_samples_are_solved_once(model):
+    x, y = blobs(200, 2)
+    program = getattr(programs, model)(np.sign(x), y, "rbf")
+    assert merged((boxed(program) or Rewrite(program, None)).program).program.size <= program.size / 10
+    solved(program)
+
+
+def test_points_that_differ_only_in_a_small_feature_are_not_merged():
+    x, y = blobs(100, 1)
+    assert merged(programs.soft_margin(np.column_stack([np.full(100, 1e18), x]), y)) is None
