@@ -55,7 +55,7 @@ def assert_identity(lhs: Source, rhs: Source = None, *, assume: Source = (), giv
 
 
 def assert_inequality(lhs: Source, rhs: Source = None, *, assume: Source = (), given: str = "") -> Verdict:
-    """Prove an inequality such as "0 <= a < b" or, given two formulas, `lhs <= rhs`. See `assert_identity`."""
+    """Prove an inequality such as "0 <= a < b" or, given two formulas, `lhs <= rhs`."""
     claim, premises = _claim(lhs, "<=", rhs, assume, given)
     return _proved(judge(claim, premises), f"`{relation_text(claim)}`")
 
@@ -88,7 +88,7 @@ def assert_kernel(formula: Source, *, dim: int | None = None, given: str = "") -
 def assert_implements(
     function: Callable[..., Any], formula: Source, *, assume: Source = (), given: str = "", tol: float = 1e-8
 ) -> None:
-    """Check a NumPy function against a formula on seeded inputs of several shapes. This is a test, not a proof.
+    """Check a NumPy function against a formula on seeded inputs. This is a test, not a proof.
 
     The function is called with the formula's names as keywords. `x[i]` is passed as a matrix of rows, and a
     formula with a free index is compared with an array.

@@ -1,4 +1,4 @@
-"""Splitting a goal into cases that cover everything. In each, `wanted` is assumed and is to be contradicted."""
+"""Splitting a goal into cases that cover everything. In each, `wanted` is to be contradicted."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

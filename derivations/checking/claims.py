@@ -1,7 +1,7 @@
 """Three honest verdicts on a relation under premises.
 
-A premise holds for every value of its free indices, and one in `here` only at the claim's own. A claim is read
-wherever both of its sides have a value.
+A premise holds for every value of its free indices, and one in `here` only at the claim's own. A claim is
+read wherever both of its sides have a value.
 """
 
 from collections.abc import Iterable, Sequence

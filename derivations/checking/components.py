@@ -1,6 +1,6 @@
 """An expression at chosen sizes and dimension, in explicit components.
 
-Nothing here uses the engine's algebra: a sum is a loop, a vector is a tuple, and a gradient is SymPy's `diff`.
+Nothing here uses the engine's algebra: a sum is a loop, a vector is a tuple, a gradient is SymPy's `diff`.
 Subclasses say what a number is.
 """
 
@@ -245,7 +245,7 @@ class Components(ABC):
 
 
 class _Symbols(Components):
-    """Plain SymPy expressions in the entries of one variable. Whatever is constant in it becomes one symbol."""
+    """Plain SymPy expressions in the entries of one variable. Each constant part is one symbol."""
 
     def __init__(self, outer: Components, variable: Symbol) -> None:
         super().__init__(outer.shape)

@@ -75,7 +75,7 @@ class Definitions:
         self.premises = premises
         self.functions: dict[Head, int] = {}
         self.names: dict[Symbol, int] = {}
-        #: Whether an unknown derivative has been replaced by a symbol, which no example may then choose freely.
+        #: Whether an unknown derivative became a symbol, which no example may then choose freely.
         self.opaque = False
         self._claim, self._variables, self._unfoldings = claim, set(variables), 0
         for position, link in enumerate(premises):

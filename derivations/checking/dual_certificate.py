@@ -187,7 +187,7 @@ def _compared(
 
 
 def _half_spaces(links: list[Relation], views: list[Point]) -> set[tuple[str, ...]]:
-    """Each constraint's values at three choices of the multipliers, in a form that scaling does not change."""
+    """Each constraint's values at three choices of the multipliers, in a form that ignores scaling."""
     found = set()
     for link in links:
         for values in zip(*(numbers(view, link.surplus) for view in views), strict=True):

@@ -59,8 +59,8 @@ class System:
 class Attempt:
     """One try at a system, guessing values from `pool`.
 
-    An `eager` attempt turns roots, quotients and kinks into conditions at once, which solves for what is inside
-    them. Otherwise they are evaluated once their arguments are known, which fails less often.
+    An `eager` attempt turns roots, quotients and kinks into conditions at once, which solves for what is
+    inside them. Otherwise they are evaluated once their arguments are known, which fails less often.
     """
 
     def __init__(self, system: System, random: Random, pool: Sequence[Value], eager: bool) -> None:

@@ -9,7 +9,7 @@ ROUNDS = 4
 
 
 def combination(goal: Goal, budget: Budget) -> Origins | None:
-    """The premises from which `goal.wanted`, an equation, follows by adding multiples; None if none was found."""
+    """The premises from which `goal.wanted`, an equation, follows by adding multiples, if found."""
     wanted = goal.wanted
     target, signs = _without_denominators(wanted.form, budget), Signs(goal.facts)
     if target.is_zero:

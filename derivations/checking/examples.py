@@ -166,7 +166,7 @@ class Question:
 
 
 def sizes_in(expressions: Sequence[Expr]) -> tuple[Symbol, ...]:
-    """The symbols that must be whole numbers before anything can be written out: sizes, limits, subscripts."""
+    """The symbols that must be whole numbers before anything is written out: sizes, limits, subscripts."""
     counted = (each for expression in expressions for each in _counted(expression))
     return tuple(dict.fromkeys(symbol for each in counted for symbol in symbols_in(each)))
 

@@ -103,7 +103,7 @@ def unsigned(goal: Goal) -> Goal:
 
 
 def cancelled(goal: Goal) -> Goal:
-    """Add what is left of each vanishing product once the factors that some fact keeps from zero are struck out."""
+    """Add what is left of each vanishing product once a factor that some fact keeps from zero is gone."""
     nonzero = [
         fact for fact in goal.facts if fact.test in (">", "!=") and fact.form.terms and not fact.general
     ]

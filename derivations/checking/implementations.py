@@ -60,7 +60,8 @@ def disagreement(
         except Exception as error:
             raise AssertionError(f"{place}, the function raises {error!r}") from error
         if not _is_close(returned, trial.expected, tolerance, floor):
-            return f"{place}, the function returns {np.asarray(returned).tolist()}, and the formula gives {trial.expected.tolist()}"
+            got, wanted = np.asarray(returned).tolist(), trial.expected.tolist()
+            return f"{place}, the function returns {got}, and the formula gives {wanted}"
     return None
 
 

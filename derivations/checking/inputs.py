@@ -195,7 +195,7 @@ def related(left: Expr, sign: Any, right: Expr) -> Relation:
 
 
 def _shared_sizes(expressions: Sequence[Expr], default_is_named: bool) -> dict[str, Expr]:
-    """What each size's name stands for. Sums with no limits run as far as the others over the same family do."""
+    """What each size's name stands for. A sum with no limits runs as far as others over its family."""
     sizes: dict[str, Expr] = {size.name: size for size in sizes_in(expressions) if size.is_integer}
     ranges: dict[tuple[Symbol, int], set[Expr]] = {}
     for part in (

@@ -1,4 +1,4 @@
-"""Comparing a derivation's expressions in components: symbolically, then at seeded numbers, at several sizes."""
+"""Comparing expressions in components: symbolically, then at seeded numbers, at several sizes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ def require(condition: object, failure: str) -> None:
 
 
 class Inspector:
-    """Checks at shapes where every binder of a term can take a value of its own, and no two sets are alike."""
+    """Checks at shapes where every binder of a term can take its own value, and sets differ in size."""
 
     def __init__(self, expressions: Sequence[Expr], conditions: Sequence[Relation]) -> None:
         names = sizes_in(expressions)

@@ -80,7 +80,7 @@ def _triangle(*sides: Expr) -> Iterator[Expr]:
 
 
 def monotone_splits(expressions: Sequence[Expr]) -> list[Split]:
-    """An increasing function's values are ordered as its arguments are. Any function's are equal if they are."""
+    """An increasing function keeps the order of its arguments, and any function keeps their equality."""
     origins = {exp: (S.Zero, S.One), log: (S.One, S.Zero), tanh: (S.Zero, S.Zero)}
     graphs: dict[object, dict[tuple[Expr, Expr], None]] = {}
     free = set(free_indices(*expressions))
@@ -106,7 +106,7 @@ def monotone_splits(expressions: Sequence[Expr]) -> list[Split]:
 
 
 def squares(form: Normal) -> list[Fact]:
-    """Squares that might add up to `form`: those from completing the square, and (a ± b)² for its terms a², b²."""
+    """Squares that might add up to `form`: completed squares, and (a ± b)² for its terms a² and b²."""
     halves = [half for monomial in form.terms if (half := _half(monomial)) is not None][:MOST_HALVES]
     halves.sort(key=lambda half: half == ONE)
     found = [*halves]

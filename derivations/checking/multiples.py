@@ -1,6 +1,6 @@
 """Multiples of facts that could cancel a given term, and the linear algebra that combines them.
 
-Matching only proposes a cofactor. The multiple itself is computed, so a poor match is useless but never wrong.
+Matching only proposes a cofactor. The multiple is computed, so a poor match is useless but never wrong.
 """
 
 from collections.abc import Iterator, Sequence

@@ -105,7 +105,7 @@ def _lower_bound(link: Relation, slack: Expr) -> Expr | None:
 
 
 def _trend(form: Normal) -> tuple[Expr, bool] | None:
-    """For a multiple of a power of one nonnegative quantity: that quantity, and whether the form rises with it."""
+    """For a multiple of a power of one nonnegative quantity: that quantity, and whether it rises."""
     if len(form.terms) != 1:
         return None
     ((monomial, coefficient),) = form.terms.items()

@@ -33,7 +33,7 @@ Made = TypeVar("Made")
 
 @dataclass(frozen=True)
 class Way:
-    """A way of proving: what is done to the goal first, and whether signs and cases are then reasoned about."""
+    """A way of proving: what is done to the goal first, and how hard signs and cases are tried."""
 
     substitutes: bool
     termwise: bool = False
@@ -104,7 +104,7 @@ class Way:
 def proofs(
     claim: Relation, premises: Sequence[Premise], total: Budget, thorough: bool
 ) -> Iterator[tuple[Way, list[Premise]]]:
-    """Proofs, quickest first. Looking for a counterexample now and then saves seeking one that cannot exist."""
+    """Proofs, quickest first. A counterexample along the way ends the search for what cannot exist."""
     solvable = any(premise.link.sign == "=" for premise in premises)
     if claim.sign == "=" and Way(False).attempt(claim, [], total) is not None:
         yield Way(False), []

@@ -14,7 +14,7 @@ MOST_SCALES = 6
 def likely_scales(
     ours: Normal, theirs: Normal, direction: int, variables: Collection[Symbol]
 ) -> list[Normal]:
-    """Factors with the sign of `direction` that turn a term of `theirs` into one of `ours`, the best first."""
+    """Factors with the sign of `direction` that turn a term of `theirs` into one of `ours`, best first."""
     scales = {Normal.number(direction): None}
     for mine, other in product(ours.terms, theirs.terms):
         (varying, constant), (other_varying, other_constant) = split_constants(mine), split_constants(other)

@@ -65,7 +65,7 @@ class Setting:
         )
 
     def is_understood(self, premises: Sequence[Premise]) -> bool:
-        """False if a premise about f(x) may be meant for every x, and the claim asks about another argument."""
+        """False if a premise about f(x) may be meant for every x, and the claim is about another point."""
         asked = {
             (head, tuple(map(symbol_of, arguments))) for head, arguments in applications(*self.claim.sides)
         }
@@ -119,7 +119,7 @@ def binding(claim: Relation, premises: Sequence[Premise]) -> list[Premise]:
 def connected(
     claim: Relation, premises: Sequence[Premise], by_size: bool, most: int | None = None
 ) -> list[Premise]:
-    """The premises that share names with the claim, directly or through each other: nearest and latest first."""
+    """The premises that share names with the claim, directly or not: nearest and latest first."""
     names, chosen = set(_names(claim, True)), dict[int, None]()
     while most is None or len(chosen) < most:
         near = [

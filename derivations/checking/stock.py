@@ -138,7 +138,7 @@ class StockReader:
             return power(Norm(operands[0]), 2)
         if vectors and not isinstance(part, (AppliedUndef, *_OWN_NODES)):
             raise InputError(
-                f"`{part}` treats the vector `{vectors[0]}` as a number. If it is one, declare it with given=."
+                f"`{part}` treats the vector `{vectors[0]}` as a number. If it is, declare it with given=."
             )
         meanings = dict(zip(part.args, operands, strict=True))
         return rebuild(part, meanings.__getitem__)

@@ -19,7 +19,10 @@ BALANCE = "sum(i, alpha[i]*y[i]) = 0"
 QUADRATIC = "sum(i, j, alpha[i]*alpha[j]*y[i]*y[j]*dot(x[i], x[j]))"
 DUAL = f"sum(i, alpha[i]) - 1/2*{QUADRATIC}"
 BOX = "0 <= alpha[i] <= C"
-LAGRANGIAN = r"$\frac12 \lVert \mathbf{w} \rVert^2 - \sum_i \alpha_i \left[ y_i (\mathbf{w}^\top \mathbf{x}_i + b) - 1 \right]$"
+LAGRANGIAN = (
+    r"$\frac12 \lVert \mathbf{w} \rVert^2"
+    r" - \sum_i \alpha_i \left[ y_i (\mathbf{w}^\top \mathbf{x}_i + b) - 1 \right]$"
+)
 SCALED = "(dot(c*w, x) + c*b)/norm(c*w)"
 DISTANCE = "(dot(w, x) + b)/norm(w)"
 TUBE = (
@@ -65,7 +68,7 @@ def test_true_identities_are_proved(lhs, rhs, assume):
     ],
 )
 def test_false_identities_are_refuted_with_both_sides(lhs, rhs, assume):
-    with pytest.raises(AssertionError, match="refuted.*the left side is .* and the right side is"):
+    with pytest.raises(AssertionError, match=r"refuted.*the left side is .* and the right side is"):
         assert_identity(lhs, rhs, assume=assume)
 
 
@@ -145,7 +148,8 @@ class TestStockSympy:
         ("soft-margin", f"maximize {DUAL}\n{BALANCE}\n{BOX}"),
         (
             "soft-margin",
-            f"minimize 1/2*{QUADRATIC} - sum(k, alpha[k])\nalpha[j] <= C\n0 = sum(j, y[j]*alpha[j])\nalpha[i] >= 0",
+            f"minimize 1/2*{QUADRATIC} - sum(k, alpha[k])\nalpha[j] <= C\n"
+            "0 = sum(j, y[j]*alpha[j])\nalpha[i] >= 0",
         ),
         ("soft-margin", f"maximize 2*sum(i, alpha[i]) - {QUADRATIC}\n-3*{BALANCE}\n0 <= alpha[i]/C <= 1"),
         ("soft-margin", f"maximize {DUAL}\n{BALANCE}\nalpha[i] + mu[i] = C\nalpha[i] >= 0\nmu[i] >= 0"),
@@ -159,7 +163,8 @@ class TestStockSympy:
         ),
         (
             "soft-margin",
-            r"$\max_\alpha \sum_{i=1}^n \alpha_i - \frac12 \sum_{i,j=1}^n \alpha_i \alpha_j y_i y_j K(x_i, x_j)"
+            r"$\max_\alpha \sum_{i=1}^n \alpha_i - \frac12 \sum_{i,j=1}^n"
+            r" \alpha_i \alpha_j y_i y_j K(x_i, x_j)"
             r" \quad \text{s.t.} \quad 0 \le \alpha_i \le C, \quad \sum_{i=1}^n \alpha_i y_i = 0$",
         ),
         ("svr", TUBE.format("epsilon*")),
@@ -179,7 +184,8 @@ class TestStockSympy:
         ),
         (
             "kernel-ridge",
-            "minimize sum(i, j, alpha[i]*alpha[j]*dot(x[i], x[j])) + lambda*sum(i, alpha[i]^2 - 4*alpha[i]*t[i])",
+            "minimize sum(i, j, alpha[i]*alpha[j]*dot(x[i], x[j]))"
+            " + lambda*sum(i, alpha[i]^2 - 4*alpha[i]*t[i])",
         ),
     ],
 )
@@ -235,7 +241,7 @@ def test_valid_kernels_pass(formula):
 
 @pytest.mark.parametrize("formula", ["(dot(x, z) - 1)^2", "norm(x - z)", "-norm(x - z)", r"$\tanh(x^T z)$"])
 def test_invalid_kernels_fail_with_a_witness(formula):
-    with pytest.raises(AssertionError, match="refuted.*c'Kc"):
+    with pytest.raises(AssertionError, match=r"refuted.*c'Kc"):
         assert_kernel(formula)
 
 

@@ -1,14 +1,21 @@
 """Verdicts on equations and inequalities whose truth is known from the textbook."""
 
-import pytest
+from fractions import Fraction
 
-from symsvm.derivations.checking.claims import judge, prove, refute
+import pytest
+from random_claims import random_claim
+
+from symsvm.derivations.checking.claims import judge, prove, refute, satisfiable
+from symsvm.derivations.checking.facts import Budget
+from symsvm.derivations.checking.inequalities import EFFORTS
+from symsvm.derivations.checking.proofs import Way
+from symsvm.derivations.checking.settings import Premise
 from symsvm.derivations.language.formulas import Scope, parse_declarations, parse_relation
 
 W = "w = sum(i, alpha[i]*y[i]*x[i])"
 BALANCE = "sum(i, alpha[i]*y[i]) = 0"
 LAGRANGIAN = "1/2*norm(w)^2 - sum(i, alpha[i]*(y[i]*(dot(w, x[i]) + b) - 1))"
-SOFT = "1/2*norm(w)^2 + C*sum(i, xi[i]) - sum(i, alpha[i]*(y[i]*(dot(w, x[i]) + b) - 1 + xi[i])) - sum(i, mu[i]*xi[i])"
+SOFT = f"{LAGRANGIAN} + C*sum(i, xi[i]) - sum(i, alpha[i]*xi[i]) - sum(i, mu[i]*xi[i])"
 DUAL = "sum(i, alpha[i]) - 1/2*sum(i, j, alpha[i]*alpha[j]*y[i]*y[j]*dot(x[i], x[j]))"
 MARGIN = "y[i]*(dot(w, x[i]) + b)"
 KKT = [W, BALANCE, "alpha[i] >= 0", f"{MARGIN} >= 1", f"alpha[i]*({MARGIN} - 1) = 0"]
@@ -116,6 +123,11 @@ TRUE = [
     ("a != 0", "a*c = 1"),
     ("max(0, 1 - a) >= 1", "a <= 0"),
     ("sqrt(2) < 3/2",),
+    ("norm((dot(w, x) + b)/norm(w)^2*w) = abs(dot(w, x) + b)/norm(w)",),
+    ("abs(dot(w, x) + b)/norm(w) <= norm(x - z)", "dot(w, z) + b = 0"),
+    ("x = z", "norm(x - z) = 0"),
+    ("a[i] = 0", "a[i] >= 0", "sum(i, a[i]) = 0"),
+    ("1/(a + c) + 1/(a + 1) > 0", "a > 0", "c >= 0"),
 ]
 
 FALSE = [
@@ -158,12 +170,64 @@ FALSE = [
 
 
 @pytest.mark.parametrize("case", TRUE, ids=lambda case: case[0])
-def test_a_true_claim_is_proved_and_has_no_counterexample(case):
-    claim, *premises = read(*case)
-    assert prove(claim, premises).proved
-    assert not refute(claim, premises).refuted
+def test_a_true_claim_is_proved(case):
+    assert verdict(*case).proved
 
 
 @pytest.mark.parametrize("case", FALSE, ids=lambda case: case[0])
 def test_a_false_claim_is_refuted(case):
     assert verdict(*case).refuted
+
+
+def test_a_proof_lists_only_the_premises_that_it_needs():
+    assert verdict(f"{LAGRANGIAN} = {DUAL}", *KKT).uses == tuple(read(W, BALANCE))
+
+
+def test_a_counterexample_satisfies_the_premises():
+    example = verdict("a = 1", "a + c = 5", "a*c = 6").counterexample
+    a, c = (Fraction(example.values[name]) for name in "ac")
+    assert (a + c, a * c, Fraction(example.left)) == (5, 6, a)
+
+
+def test_conflicting_premises_prove_each_other_but_nothing_else():
+    conflict = ("dot(w, x) + b = 0", "dot(w, x) + b = 1")
+    assert not satisfiable(read(*conflict))
+    assert verdict("b = -dot(w, x)", *conflict).uses == tuple(read(conflict[0]))
+    assert verdict("b = 1 - dot(w, x)", *conflict).uses == tuple(read(conflict[1]))
+    assert verdict("b = 5", *conflict).kind == verdict("0 = 1", *conflict).kind == "undecided"
+
+
+def test_a_local_premise_holds_at_one_index_only():
+    assert verdict("xi[i] = 0", *SOFT_KKT, here=["alpha[i] < C"]).proved
+    assert verdict("sum(j, a[j]) >= a[i]", here=["a[i] >= 0"]).refuted
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("(1 + exp(-500) - 1)*exp(500) = 1",),
+        ("1 + exp(-2000) > 1",),
+        ("a[0] >= 0", "a[i] >= 0"),
+        ("K(u, v) >= 0", "K(x, z) >= 0"),
+        ("sum(i, a[i])^9 = sum(j, a[j])^9",),
+        ("cosh(a)^2 - sinh(a)^2 = 1",),
+    ],
+)
+def test_rounding_and_doubtful_readings_never_refute(case):
+    claim, *premises = read(*case)
+    assert not refute(claim, premises).refuted
+
+
+def test_a_claim_with_no_value_is_not_proved():
+    claim, premise = read("b/a = b/a", "a = 0")
+    assert not verdict("sqrt(-1 - a^2) >= 0").proved
+    assert prove(claim, [premise]).uses == ()
+
+
+def test_the_algebra_alone_never_proves_what_components_refute():
+    ways = (Way(True, False, EFFORTS[0]), Way(False, True, EFFORTS[1]))
+    refuted = [case for case in map(random_claim, range(60)) if refute(*case).refuted]
+    assert len(refuted) > 20
+    for claim, links in refuted:
+        premises = [Premise(link, True, frozenset()) for link in links]
+        assert all(way.attempt(claim, premises, Budget(1500)) is None for way in ways)

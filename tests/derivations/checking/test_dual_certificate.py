@@ -45,7 +45,12 @@ def with_another_index(term):
     def visit(part, swap):
         if isinstance(part, Sum) and len(part.limits) == 2:
             return sum_over(visit(part.function, dict([part.variables])), *part.limits)
-        if isinstance(part, Indexed) and not done and isinstance(part.indices[0], Index) and part.indices[0] in swap:
+        if (
+            isinstance(part, Indexed)
+            and not done
+            and isinstance(part.indices[0], Index)
+            and part.indices[0] in swap
+        ):
             done.append(part)
             return Indexed(part.base, swap[part.indices[0]])
         return rebuild(part, lambda each: visit(each, swap))
@@ -57,9 +62,13 @@ def with_another_index(term):
 def corrupted_relations(relation):
     for position, sign in enumerate(relation.signs):
         for other in OTHER_SIGNS[sign]:
-            yield Relation(relation.sides, (*relation.signs[:position], other, *relation.signs[position + 1 :]))
+            yield Relation(
+                relation.sides, (*relation.signs[:position], other, *relation.signs[position + 1 :])
+            )
     for position, side in enumerate(relation.sides):
-        yield Relation((*relation.sides[:position], plus(side, S.One), *relation.sides[position + 1 :]), relation.signs)
+        yield Relation(
+            (*relation.sides[:position], plus(side, S.One), *relation.sides[position + 1 :]), relation.signs
+        )
     if len(relation.signs) > 1:
         yield from relation.links
 
@@ -72,14 +81,17 @@ def each_changed(items, change):
 
 
 def in_fields(*names):
-    return lambda item: (replace(item, **{name: new}) for name in names for new in corrupted(getattr(item, name)))
+    return lambda item: (
+        replace(item, **{name: new}) for name in names for new in corrupted(getattr(item, name))
+    )
 
 
 def corrupted_problems(problem):
     yield replace(problem, sense="minimize" if problem.sense == "maximize" else "maximize")
     yield from in_fields("objective")(problem)
     for constraints in each_changed(
-        problem.constraints, lambda each: (replace(each, relation=r) for r in corrupted_relations(each.relation))
+        problem.constraints,
+        lambda each: (replace(each, relation=r) for r in corrupted_relations(each.relation)),
     ):
         yield replace(problem, constraints=constraints)
     extra = Constraint(Relation.of(problem.unknowns[-1].entry, "<=", S(5)))
@@ -89,7 +101,9 @@ def corrupted_problems(problem):
 def mutants(derivation):
     yield from in_fields("lagrangian", "dual_function", "decision")(derivation)
     for name in ("primal", "dual"):
-        yield from (replace(derivation, **{name: each}) for each in corrupted_problems(getattr(derivation, name)))
+        yield from (
+            replace(derivation, **{name: each}) for each in corrupted_problems(getattr(derivation, name))
+        )
     parts = {
         "eliminated": ("curvature", "minimiser", "value"),
         "rows": ("expression", "slope", "offset"),
@@ -119,7 +133,11 @@ def test_every_corrupted_derivation_is_rejected(name):
 
 
 def test_a_sound_derivation_of_another_model_is_rejected():
-    for name, other in (("soft-margin", "squared-hinge"), ("hinge", "lagrangian"), ("absolute", "squared-tube")):
+    for name, other in (
+        ("soft-margin", "squared-hinge"),
+        ("hinge", "lagrangian"),
+        ("absolute", "squared-tube"),
+    ):
         assert not passes(check_derivation, replace(derived(name), model=derived(other).model))
 
 
@@ -160,7 +178,9 @@ def test_the_general_prover_proves_every_step_again(name):
     for step in derived(name).steps:
         statement = step.statement
         if step.check == "proved" and not isinstance(statement, Problem):
-            here, claims = (statement.when, statement.then) if isinstance(statement, Implication) else ((), [statement])
+            here, claims = (
+                (statement.when, statement.then) if isinstance(statement, Implication) else ((), [statement])
+            )
             assert all(follows(claim, step.uses, here) for claim in claims), step.why
 
 
