@@ -13,7 +13,7 @@ import symsvm
 
 PENALTIES = (1, 100)
 #: Keeps the run short. A fit that reaches it is marked, and its time counts as if it had finished.
-MOST_PEER_ITERATIONS = 2_000_000
+MOST_PEER_ITERATIONS = 1_000_000
 PREDICTED_ROWS = 2_000
 
 

@@ -13,17 +13,16 @@ from symsvm.derivations.language.models import builtin_models
 
 DERIVE = """
 import sys, time, symsvm.derivations.duality.dualize as engine, symsvm.derivations.language.models as language
-start = time.perf_counter()
+start = time.process_time()
 engine.derive_model(language.load_model(sys.argv[1]))
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 MEASURE_FIT = """
-import json, resource, sys, time, numpy, symsvm
+import json, resource, sys, numpy, symsvm
 data = numpy.load(sys.argv[1])
-start = time.perf_counter()
 fit = symsvm.solve("soft-margin", x=data["x"], y=data["y"], kernel=sys.argv[2])
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps([time.perf_counter() - start, peak, fit.status, len(fit.support)]))
+print(json.dumps([peak, fit.status, len(fit.support)]))
 """
 FIVE_POINTS = "x1,x2,y\n0,0,-1\n1,0,-1\n2,2,1\n3,1,1\n0,1,-1\n"
 
@@ -101,11 +100,13 @@ def memory(folder):
         ("random", (points, noisy), "linear"),
     ):
         np.savez(path := Path(folder, "large.npz"), x=x, y=y)
-        seconds, peak, status, support = json.loads(process(sys.executable, "-c", MEASURE_FIT, path, kernel))
+        command = (sys.executable, "-c", MEASURE_FIT, path, kernel)
+        seconds, printed = best_time(lambda command=command: process(*command), 0)
+        peak, status, support = json.loads(printed)
         size = f"{x.shape[0]:,} × {x.shape[1]}"
         rows.append((name, size, kernel, status, f"{support:,}", duration(seconds), f"{peak / 1e6:.0f} MB"))
     header = ("Data", "Size", "Kernel", "Status", "Support vectors", "Time", "Peak memory")
-    print_table("Large problems, C = 1", header, rows)
+    print_table("Large problems, C = 1, whole process", header, rows)
 
 
 def _equation(k):

@@ -1,6 +1,6 @@
 """Time symsvm beside its peers, and print the tables of docs/performance.md.
 
-python benchmarks/run.py [PART ...] [--tuning]
+python benchmarks/run.py [PART ...] [--tuning] [--processor-time]
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 import against_general_solvers as general
 import against_libsvm as libsvm
 import features
+import timing
 from real_data import TUNING, UNSEEN, load
 from timing import factor, print_table
 
@@ -28,7 +29,12 @@ def main():
     parser.add_argument(
         "--tuning", action="store_true", help="use the data sets that the solver was tuned on"
     )
+    parser.add_argument(
+        "--processor-time", action="store_true", help="on a busy machine, in place of wall time"
+    )
     options = parser.parse_args()
+    if options.processor_time:
+        timing.clock = timing.processor_time
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part named {unknown.pop()}")
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)

@@ -1,6 +1,7 @@
 """Timing a job beside its peer, and printing the results as Markdown."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -12,13 +13,22 @@ SECONDS = 0.25
 SYMSVM = str(Path(sys.executable).with_name("symsvm"))
 
 
+def processor_time():
+    """The time that this process and its finished children have spent running, summed over threads."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+clock = time.perf_counter
+
+
 def best_time(job, seconds=SECONDS):
-    """The job's least wall time, and its result."""
-    best, began = inf, time.perf_counter()
-    while best == inf or time.perf_counter() - began < seconds:
-        start = time.perf_counter()
+    """The job's least time, and its result."""
+    best, began = inf, clock()
+    while best == inf or clock() - began < seconds:
+        start = clock()
         result = job()
-        best = min(best, time.perf_counter() - start)
+        best = min(best, clock() - start)
     return best, result
 
 
