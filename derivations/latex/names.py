@@ -168,7 +168,12 @@ class Names:
                 return self.index(named.token.text)
         declared = vocabulary.declarations.get(name) or vocabulary.declarations.get(named.stem)
         sizes = [index.size for index in declared.indices] if declared else []
+        # With no index, y may be any point rather than a label.
+        is_point = vocabulary.guesses and name == "y" and bool(sizes) and not named.subscripts
         symbol = declared.symbol if declared and declared.name == name else self._undeclared(named)
+        if is_point:
+            symbol = Vector(name) if name in self.flipped else symbol
+            self.guessed[symbol] = name
         if not named.subscripts:
             is_plain = (
                 isinstance(symbol, Vector) or named.stem in ("y", "t") or set(named.parts) - {*DECORATIONS}

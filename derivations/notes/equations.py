@@ -40,8 +40,9 @@ class Statement:
     required: bool = False
     follows: bool = True
     displayed: bool = True
-    #: Whether it is the hypothesis before an arrow.
+    #: Whether it is the case before an arrow, and whether it stands after one.
     supposes: bool = False
+    concludes: bool = False
 
     def judge(self) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -73,7 +74,7 @@ class Statement:
             return skipped(f"it repeats {earlier.origin}")
         reason = self._caution(link)
         if self._is_worth_proving(link) and (
-            proof := self._prove(relation, thorough=self.required or not reason)
+            proof := self._prove(relation, not reason or self._is_argued(link))
         ):
             return self._hollow_derivative(link, proof) or proof
         if reason := reason or ("" if self.required else caution.harmless(link, setting)):
@@ -82,6 +83,12 @@ class Statement:
             kinds = ["a vector" if is_vector(side) else "a number" for side in relation.sides]
             return Outcome("refuted", counterexample=Counterexample({}, *kinds))
         return premises.refute_in_reach(relation)
+
+    def _is_argued(self, link: Link) -> bool:
+        """Whether the link is plainly meant to follow, and so is worth a long search for its proof."""
+        is_bound = link.in_chain and link.relation.sign != "=" and not any(map(leaf_of, link.relation.sides))
+        is_conclusion = self.concludes and bool(self.setting.premises.case)
+        return self.required or (self.displayed and (is_bound or is_conclusion))
 
     def _is_worth_proving(self, link: Link) -> bool:
         """A value given in a sentence is a premise, and nothing can be proved of a name that is new."""
@@ -99,10 +106,16 @@ class Statement:
             if proof := premises.prove(relation, near):
                 run.is_derivation |= any(each.origin in proof.uses for each in run.previous)
                 return proof
+        if self.concludes and premises.case:
+            on_one_sample = [each for each in premises.of_model if each.relation.indices]
+            if proof := premises.prove(relation, [*premises.case, *on_one_sample], thorough):
+                return proof
         likely = premises.likely(relation)
         proof = premises.prove(relation, likely, thorough)
         if not proof and thorough and set(everything := premises.available(relation)) != set(likely):
             proof = premises.prove(relation, everything, thorough)
+        if not proof and not thorough and self.displayed:
+            proof = premises.prove(relation, [*premises.behind(*relation.sides), *premises.assumed], True)
         if proof and any(each.origin in proof.uses for each in premises.of_model):
             self.setting.has_used_stationarity = True
         return proof

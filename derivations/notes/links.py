@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from sympy import Add, Expr
 
 from symsvm.derivations.algebra.nodes import Dot, is_vector
-from symsvm.derivations.algebra.written import symbols_in, walk
+from symsvm.derivations.algebra.written import substitute, symbols_in, walk
 from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.clauses import Clause
 from symsvm.derivations.latex.problems import sign_of
@@ -60,7 +61,10 @@ def links_of(clause: Clause, setting: Setting, continues: bool = False) -> list[
     in_chain = continues or len(clause.signs) > 1
     links = []
     for at, sign in enumerate(clause.signs):
-        latex = as_typed([sign, *clause.sides[at], *clause.sides[at + 1]])
+        parts = filter(None, (clause.sides[at], [sign], clause.sides[at + 1]))
+        latex = " ".join(
+            as_typed(next(same)) for _, same in groupby(parts, lambda part: (part[0].start, part[-1].end))
+        )
         zero = any(side.value == 0 for side in sides[at + 2 :]) or sides[0].value == 0
         links.append(
             Link(sign, latex, sides[at], sides[at + 1], at + continues, in_chain, zero, clause.conditional)
@@ -73,6 +77,7 @@ def in_setting(sides: list[Side], setting: Setting) -> list[Side]:
     values = [side.value for side in sides if side.value is not None]
     if setting.subject is None:
         return sides
+    values = [substitute(value, setting.parameters) for value in values] if setting.parameters else values
     used = set(symbols_in(*values))
     if setting.default and used & (setting.default.symbols - setting.subject.symbols):
         setting.treat(setting.default)

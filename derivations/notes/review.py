@@ -186,7 +186,9 @@ class _Reviewer:
         follows = clause.joint in ("row", "implies") and not clause.conditional
         supposes = clause.leads and all(not link.unread and is_case(link) for link in links)
         required = mark == "claim" and clause.joint != "aside" and not supposes
-        statement = Statement(links, self.setting, self._run, required, follows, displayed, supposes)
+        statement = Statement(
+            links, self.setting, self._run, required, follows, displayed, supposes, clause.joint == "implies"
+        )
         if mark == "skip":
             keep_definition(links[0], self.setting)
             self._run = Run()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sympy import Expr, Symbol
 
-from symsvm.derivations.algebra.nodes import Vector
+from symsvm.derivations.algebra.nodes import Vector, is_vector
 from symsvm.derivations.algebra.written import symbols_in
 from symsvm.derivations.duality.dualize import derive_model
 from symsvm.derivations.errors import InputError, Place
@@ -25,6 +25,7 @@ from symsvm.derivations.latex.macros import Macros
 from symsvm.derivations.latex.names import Names
 from symsvm.derivations.latex.problems import relation_of
 from symsvm.derivations.latex.scripts import only_lettered
+from symsvm.derivations.latex.sides import read_sides
 from symsvm.derivations.latex.spelling import plain_spelling
 from symsvm.derivations.latex.tokens import Token, tokens_of
 from symsvm.derivations.latex.vocabulary import Vocabulary
@@ -48,6 +49,8 @@ class Setting:
         self.subject: Subject | None = None
         #: A model from the command line, which yields while the notes treat another that they have stated.
         self.default: Subject | None = None
+        #: The notes' own parameters in terms of the model's.
+        self.parameters: dict[Expr, Expr] = {}
         self.treated: dict[str, Subject] = {}
         #: The last value that each name was given, such as the W of `\max W(α)`.
         self.latest: dict[Leaf, Expr] = {}
@@ -68,8 +71,31 @@ class Setting:
         ]
 
     def rename(self, notation: Notation, place: Place) -> None:
-        for name, latex in notation.names.items():
-            self.vocabulary.rename(name, self._name_of(latex, place))
+        # Sizes come first, since a parameter's formula may use them.
+        for name, latex in sorted(
+            notation.names.items(), key=lambda item: item[0] not in self.vocabulary.sizes
+        ):
+            if not self._reparametrise(name, latex):
+                self.vocabulary.rename(name, self._name_of(latex, place))
+
+    def _reparametrise(self, name: str, latex: str) -> bool:
+        """`C=c/n` gives a positive parameter in terms of the notes' own."""
+        declared, tokens = self.vocabulary.declarations.get(name), self._tokens(latex)
+        if not (declared and declared.kind == "positive" and not declared.indices and tokens):
+            return False
+        value = read_sides([plain_spelling(tokens)], tokens[0], self.vocabulary)[0].value
+        own = (
+            []
+            if value is None or value.is_Symbol
+            else [s for s in symbols_in(value) if not self.is_declared(s)]
+        )
+        if value is None or len(own) != 1 or is_vector(value):
+            return False
+        scale, power = value.doit().as_coeff_exponent(own[0])
+        if abs(power) != 1:
+            return False
+        self.parameters[own[0]] = (declared.symbol / scale) ** power
+        return True
 
     def _name_of(self, latex: str, place: Place) -> str:
         if latex.isidentifier() and "_" not in latex:

@@ -137,6 +137,21 @@ NOTES = {
         while \[ \|w_{k+1}\|^2 = \|w_k + y_i x_i\|^2
           = \|w_k\|^2 + y_i w_k x_i + \|x_i\|^2 \] % WRONG
     """,
+    "inequalities are proved, and refuted only as claims": r"""
+        \[ w \cdot x \le \|w\| \|x\| \] % RIGHT
+        but \[ w \cdot x \ge \|w\| \|x\| + b \] % SKIP
+        % symsvm: reset
+        % symsvm: claim
+        \[ \|x + z\| \ge \|x\| + \|z\| \] % WRONG
+    """,
+    "a parameter in other terms": rf"""
+        % symsvm: model soft-margin
+        % symsvm: notation C=\frac{{c}}{{n}}, m=n
+        \[ \max_\alpha {DUAL} \] % RIGHT
+        \[ s.t. \quad \alpha_i \in [0, c/n], \quad \sum_i \alpha_i y_i = 0 \]
+        \[ \max_\alpha {DUAL} \] % WRONG
+        \[ s.t. \quad \alpha_i \in [0, c], \quad \sum_i \alpha_i y_i = 0 \]
+    """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
         % symsvm: primal given vector x[i]
