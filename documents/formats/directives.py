@@ -25,7 +25,9 @@ _EVIDENT = re.compile(rf"(?:[A-Za-z]|{'|'.join(name for name in GREEK if 'var' n
 def directives(step: Step, model: Model | None, voice: Voice) -> tuple[str, ...]:
     """What goes before one step. A proved relation is claimed from its own premises and nothing else."""
     statement = step.statement
-    if step.check != "proved" or isinstance(statement, Implication):
+    if step.check != "proved" or (
+        isinstance(statement, Implication) and not _has_plain_hypothesis(statement)
+    ):
         return SKIP
     if isinstance(statement, Problem):
         sides = (side for constraint in statement.constraints for side in constraint.relation.sides)
@@ -33,11 +35,18 @@ def directives(step: Step, model: Model | None, voice: Voice) -> tuple[str, ...]
         if model is None or not _has_plain_indices(parts, voice):
             return SKIP
         return ("reset", *_model(model), *_notation(parts, voice))
-    parts = _parts(side for relation in (statement, *step.uses) for side in relation.sides)
-    if _is_induction(statement, step) or not _has_plain_indices(parts, voice):
+    stated = (*statement.when, *statement.then) if isinstance(statement, Implication) else (statement,)
+    parts = _parts(side for relation in (*stated, *step.uses) for side in relation.sides)
+    if _is_induction(stated[-1], step) or not _has_plain_indices(parts, voice):
         return SKIP
     premises = (f"assume ${voice.latex(premise)}$" for premise in step.uses)
     return ("reset", *_declarations(parts), *_notation(parts, voice), *premises, "claim")
+
+
+def _has_plain_hypothesis(implication: Implication) -> bool:
+    """The checker takes only a bound on one entry, such as 0 < αᵢ < C, for a hypothesis."""
+    indexed = [side for relation in implication.when for side in relation.sides if side.has(Indexed)]
+    return len(implication.when) == len(indexed) == 1 and isinstance(indexed[0], Indexed)
 
 
 def _has_plain_indices(parts: list[Expr], voice: Voice) -> bool:

@@ -107,6 +107,7 @@ def verdicts(path):
         ("soft-margin", "a.tex", {}),
         ("svr", "a.tex", {"notation": NOTATION, "style": "beamer"}),
         ("one-class", "a.tex", {}),
+        ("weighted", "a.tex", {}),
         ("svdd", "a.md", {"notation": "dot=cdot, vector=arrow", "lang": "es"}),
         ("universum", "a.tex", {"style": "fragment"}),
     ],
