@@ -34,7 +34,10 @@ Value = Any
 #: The value of each index in scope.
 At = Mapping[Expr, Any]
 
-FUNCTIONS = ("Abs", "sign", "exp", "log", "tanh", "sin", "cos", "sinh", "cosh", "factorial")
+FUNCTIONS = (
+    *("Abs", "sign", "exp", "log", "factorial"),
+    *("tanh", "sinh", "cosh", "sin", "cos", "tan", "asin", "acos", "atan"),
+)
 FUNCTIONS_OF_SEVERAL = ("Max", "Min", "Heaviside", "binomial")
 MOST_STEPS = 200_000
 _NAMES = (Symbol, Indexed)

@@ -46,7 +46,8 @@ def disagreement(
     if applications(formula):
         raise InputError("the formula has a kernel or a function with no formula of its own. Write it out.")
     parameters = _parameters(function, formula)
-    trials = list(_trials(formula, tuple(premises)))
+    # Near overflow, a right function may differ in any way.
+    trials = [each for each in _trials(formula, tuple(premises)) if np.all(abs(each.expected) < 1e100)]
     if not trials:
         raise InputError("no input was found at which the assumptions hold and the formula has a value.")
     # Rounding is relative to the terms, which may cancel, so small results get the allowance of typical ones.

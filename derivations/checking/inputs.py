@@ -61,15 +61,12 @@ def read_together(
     reader = StockReader(
         stock, {name: each.symbol for name, each in kinds.items()}, geometric or any(map(_has_names, texts))
     )
-    declared = [index for each in kinds.values() for index in each.indices]
-    limits = dict.fromkeys(("m", *(letter for text in texts for letter in _UPPER_LIMIT.findall(text))))
-    sets = [Index(f"#{name}", size_symbol(name)) for name in limits]
-    scope = Scope(kinds, implicit=True, indices=(*declared, *sets) if len(sets) > 1 else ())
-    read = [_formula(source, scope, reader, f"<{name}>") for name, source in formulas.items()]
-    related = [_relation(source, scope, reader, f"<{name}>") for name, source in relations.items()]
     named = "m" in stated_kinds(stock) or any(
         re.search(r"(?<![A-Za-z\\])m(?![A-Za-z])", text) for text in texts
     )
+    scope = _scope(kinds, texts, named)
+    read = [_formula(source, scope, reader, f"<{name}>") for name, source in formulas.items()]
+    related = [_relation(source, scope, reader, f"<{name}>") for name, source in relations.items()]
     parts = [*read, *(side for each in related for side in each.sides)]
     sizes = _shared_sizes(parts, named)
     sizes |= _numbered_entries(parts)
@@ -141,6 +138,22 @@ def read_kernel_formula(formula: Source, declarations: Mapping[str, Declaration]
             "a kernel is a number that depends on the vectors x and z, such as (1 + dot(x, z))^2."
         )
     return Kernel("formula", expression)
+
+
+def _scope(declarations: Mapping[str, Declaration], texts: Sequence[str], default_is_named: bool) -> Scope:
+    """Each letter above a summation sign is a size. A lone one is the size of the declared families too."""
+    letters = dict.fromkeys(
+        letter for text in texts for letter in _UPPER_LIMIT.findall(text) if letter != "m"
+    )
+    sizes = [size_symbol(letter) for letter in letters]
+    meant = {DEFAULT_SIZE.name: sizes[0]} if len(sizes) == 1 and not default_is_named else {}
+    fitted = {
+        name: replace(each, indices=tuple(resized(index, meant) for index in each.indices))
+        for name, each in declarations.items()
+    }
+    declared = [index for each in fitted.values() for index in each.indices]
+    sets = [Index(f"#{size}", size) for size in (DEFAULT_SIZE, *sizes)]
+    return Scope(fitted, implicit=True, indices=(*declared, *sets) if sizes else ())
 
 
 def _is_called_vector(part: Basic) -> bool:

@@ -76,6 +76,10 @@ def test_a_declared_sign_is_used():
     assert assert_identity(SCALED, DISTANCE, given="positive c").proved
 
 
+def test_a_declared_family_takes_the_size_that_the_sums_name():
+    assert assert_identity("sum(i, abs(a[i]))", r"$\sum_{k=1}^{N} a_k$", given="nonnegative a[i]").proved
+
+
 def test_a_proof_says_what_it_relied_on():
     verdict = assert_identity("norm(y[i]*w)^2 = dot(w, w)", assume=["b = 1"])
     assert str(verdict) == "proved using y² = 1 for labels"
@@ -262,6 +266,7 @@ HINGE = "1/2*norm(w)^2 + C*sum(i, max(0, 1 - y[i]*(dot(w, x[i]) + b)))"
         (lambda x, y: np.outer(y, y) * (x @ x.T), "y[i]*y[j]*dot(x[i], x[j])"),
         (lambda alpha, y, x: (alpha * y) @ x, r"$\sum_i \alpha_i y_i x_i$"),
         (lambda w, lambda_: 2 * lambda_ * w, r"$\nabla_w \lambda \|w\|^2$"),
+        (lambda x, z, gamma: np.exp(-gamma * np.sum((x - z) ** 2)), "exp(-gamma*norm(x - z)^2)"),
         (lambda a: np.mean(a), "1/m*sum(i, a[i])"),
     ],
 )
