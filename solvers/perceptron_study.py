@@ -94,7 +94,7 @@ def _usable(kernel: Kernel | None, points: Any, rule: Rule) -> Kernel | None:
 def _announcement(guarantee: Guarantee, limit: int) -> str:
     bound = Fraction(guarantee.bound)
     return (
-        f"The data is separable, but its margin is so narrow that Novikoff's bound allows "
+        "The data is separable, but Novikoff's bound allows "
         f"{Decimal(bound.numerator) / bound.denominator:.3g} mistakes, so this run may be very long. "
         f"It stops after {limit:,} passes; --max-passes sets that limit."
     )
