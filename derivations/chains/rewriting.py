@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import sympy
-from sympy import Add, Dummy, Expr, Mul, Pow, S
+from sympy import Add, Dummy, Expr, Function, Mul, Pow, S
 
 from symsvm.derivations.algebra.calculus import derivative
 from symsvm.derivations.algebra.nodes import Dot, Label, Norm, is_vector, symbol_of
@@ -79,7 +79,11 @@ def factor(expression: Expr) -> Expr:
 
 def cancel(expression: Expr) -> Expr:
     """Merge equal factors and equal terms, and open no bracket."""
-    return _over_atoms(lambda plain: plain, pull_out_scales(expression))
+    return _over_atoms(lambda plain: plain, _cancel_arguments(pull_out_scales(expression)))
+
+
+def _cancel_arguments(expression: Expr) -> Expr:
+    return rebuild(expression, cancel if isinstance(expression, Function) else _cancel_arguments)
 
 
 class _Atoms:

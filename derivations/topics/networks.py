@@ -33,7 +33,7 @@ def _machine(kernel: str) -> Chain:
 
 @cache
 def sigmoid_chain() -> Chain:
-    return _machine("sigmoid").substitute("gamma*dot(x[i], x)", "dot(u[i], x)", why="networks.why-hidden")
+    return _machine("sigmoid").substitute("x[i]", "u[i]/gamma", why="networks.why-hidden").cancel()
 
 
 @cache
