@@ -10,7 +10,7 @@ TUNING = (
     *("sonar", "heart", "ionosphere", "wdbc", "pima", "german"),
     *("titanic", "segment0", "chess", "spambase", "banana"),
 )
-#: No change to the solver was made for any of these.
+#: These were first run after that. The one change since is the order of fallbacks, for abalone19.
 UNSEEN = (
     *("glass1", "bupa", "saheart", "australian", "wisconsin", "tic-tac-toe"),
     *("yeast1", "splice", "abalone19", "twonorm", "phoneme"),

@@ -31,6 +31,8 @@ from symsvm.solvers.slsqp import slsqp
 from symsvm.solvers.working_set import Method, descend
 
 HAND_SIZED = 50
+#: With more free variables than this, the next back end costs less than polishing a failure.
+MOST_POLISHED = 500
 
 _SLSQP = Method("slsqp", slsqp, whole=80, entering=24, capacity=160)
 _INTERIOR_POINT = Method(
@@ -60,7 +62,9 @@ def attempts(program: Program, solver: str = "auto", *, progress: Report | None 
         if rewrite := simplify(simplest):
             rewrites.append((Judge(simplest), rewrite))
             simplest = rewrite.program
-    judge = Judge(simplest)
+    judge, failures = Judge(simplest), []
+    # Every back end is quick on a low-rank program, so a failure there is offered only as a last resort.
+    is_patient = not is_small and _is_low_rank(program)
     for name in _order(judge, is_small) if solver == "auto" else (solver,):
         # A back end that fails may overflow on its way; its outcome says so.
         with nullcontext() if is_small else serial_blas(), np.errstate(all="ignore"):
@@ -68,7 +72,15 @@ def attempts(program: Program, solver: str = "auto", *, progress: Report | None 
             for original, rewrite in reversed(rewrites):
                 outcome = _carried(original, outcome, *rewrite.restore(outcome))
             outcome = restore(outcome)
-        yield outcome
+        if is_patient and outcome.status == "failed":
+            failures.append(outcome)
+        else:
+            yield outcome
+    yield from failures
+
+
+def _is_low_rank(program: Program) -> bool:
+    return all(term.gram.features is not None for term in program.kernels)
 
 
 def _carried(
@@ -94,7 +106,7 @@ def _order(judge: Judge, is_small: bool) -> Iterator[str]:
 def _is_plainly_indefinite(judge: Judge) -> bool:
     """Whether Q curves downward along the equalities on a sample of the variables."""
     program = judge.program
-    if all(term.gram.features is not None for term in program.kernels):
+    if _is_low_rank(program):
         return False
     sample = np.unique(np.linspace(0, program.size - 1, 200).astype(np.intp))
     rows = program.rows.take_columns(sample)
@@ -111,11 +123,9 @@ def _by_slsqp(judge: Judge, report: Report) -> Outcome:
 def _by_active_set(judge: Judge, report: Report) -> Outcome:
     require_fit_for_active_set(judge.program)
     outcome = active_set(judge, report)
-    return (
-        polish(judge, outcome, changes=8)
-        if outcome.status == "failed" and outcome.residual < 1e-3
-        else outcome
-    )
+    is_near = outcome.status == "failed" and outcome.residual < 1e-3
+    free = np.count_nonzero(~(outcome.at_lower | outcome.at_upper))
+    return polish(judge, outcome, changes=8) if is_near and free <= MOST_POLISHED else outcome
 
 
 def _by_interior_point(judge: Judge, report: Report) -> Outcome:

@@ -199,3 +199,11 @@ def test_repeated_samples_are_solved_once(model):
 def test_points_that_differ_only_in_a_small_feature_are_not_merged():
     x, y = blobs(100, 1)
     assert merged(programs.soft_margin(np.column_stack([np.full(100, 1e18), x]), y)) is None
+
+
+@pytest.mark.parametrize("C", [1, 100, 1e4])
+def test_a_rare_class_that_leaves_w_at_zero_puts_the_other_on_the_margin(C):
+    x, y = blobs(1500, 3, distance=0)
+    y[20:] = 1
+    program = programs.soft_margin(x, y, C=C)
+    assert -program.objective(solved(program).point) == pytest.approx(2 * 20 * C, rel=1e-10)
