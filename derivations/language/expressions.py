@@ -266,9 +266,9 @@ class Reader:
     def _elementary(self, name: Token, argument: Expr) -> Expr:
         if name == "log" and argument.is_Rational and argument <= 0:
             raise self.snippet.error("the logarithm of this number is not real.", name)
-        # Evaluating a tower of exponentials could take any time. A kernel may have two, of a formula.
+        # Evaluating a tower of exponentials could take any time. Two of a formula are still fine.
         inner = argument.atoms(*_GROWING) if _ELEMENTARY[name] in _GROWING else ()
-        if any(part.is_number or not self.scope.implicit or part.args[0].has(*_GROWING) for part in inner):
+        if any(part.is_number or part.args[0].has(*_GROWING) for part in inner):
             raise self.snippet.error("this tower of exponentials is past the limits.", name)
         return _ELEMENTARY[name](argument, evaluate=False)
 
