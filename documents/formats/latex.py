@@ -102,8 +102,8 @@ class Fragment(Writer):
         return " \\\\*\n" if height <= self.sheet.unbroken else " \\\\\n"
 
     def display(self, rows: list[Row]) -> str:
-        lines = align(rows, ems(self.sheet.text - 2))
-        return _comments(["skip"]) + _aligned([self._break(own).join(map(_row, own)) for own in lines])
+        lines = [line for own in align(rows, ems(self.sheet.text - 2)) for line in own]
+        return _comments(["skip"]) + _aligned([self._break(lines).join(map(_row, lines))])
 
     def listing(self, text: str) -> str:
         width = int((self.sheet.text - 3) / TYPEWRITER)

@@ -12,6 +12,8 @@ from symsvm.documents.maths.printing import Printer
 from symsvm.documents.maths.shown import as_expression
 
 _GAP = replace(boxes.QUAD, cost=None)
+# A constraint that is too long parts from its ranges before it breaks at its sign.
+_BEFORE_RANGE = replace(boxes.QUAD, cost=boxes.RELATION_COST - 15)
 
 
 def formula_row(formula: Expr, printer: Printer) -> Row:
@@ -55,7 +57,7 @@ def quantified(relation: Relation, printer: Printer) -> Boxes:
         ]
         for index in relation.indices
     ]
-    return listed([printer.boxes(as_expression(relation)), *ranges], replace(boxes.QUAD, cost=1))
+    return listed([printer.boxes(as_expression(relation)), *ranges], _BEFORE_RANGE)
 
 
 def implication_row(implication: Implication, printer: Printer) -> Row:
