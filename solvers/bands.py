@@ -29,7 +29,7 @@ class Band:
 def decision_at_rows(derivation: Derivation) -> Expr | None:
     """The decision function at each row of the features, if the data has a value for every new point."""
     model = derivation.model
-    if model.decision is None or model.features is None or len(model.features.indices) != 1:
+    if model.decision is None or model.features is None:
         return None
     (row,) = model.features.indices
     decision = at_new_points(model.decision, model.givens)

@@ -52,7 +52,7 @@ def rule_of(model_text: str) -> Rule:
     symbols = symbols_in(expression)
     new = tuple(given for given in model.givens if Vector(new_name(given.name)) in symbols)
     names = [symbol.name for symbol in symbols if not symbol.name.startswith("#")]
-    names += [index.size.name for index in model.indices if index.size.is_Symbol]
+    names += [index.size.name for index in model.indices]
     value, size = (tabulated(expression, (NEW,), is_size) for is_size in (False, True))
     return Rule(model, expression, new, tuple(dict.fromkeys(names)), value, size)
 

@@ -162,7 +162,7 @@ def _support(verdict: Verdict) -> Array:
         points = dual.instance.embeddings[dual.lifts[name].space or 0].layout
         if features and features.name in points.places:
             used.append(points.part(coefficients, features.name).nonzero()[0])
-    if len(used) == 1 and features and len(features.indices) == 1:
+    if len(used) == 1:
         return np.asarray(used[0])
     return (
         np.unique(np.concatenate(used))

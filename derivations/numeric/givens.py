@@ -78,7 +78,7 @@ def bind(model: Model, values: Mapping[str, object]) -> Givens:
         written[name], floats[name] = read_value(given, _value_or_default(given, values, model), sizes)
         _require_kind(given, floats[name])
     for index in model.indices:
-        if index.size.is_Symbol and index.size.name not in sizes:
+        if index.size.name not in sizes:
             raise InputError(f"no given is indexed by {index}, so the data does not say what {index.size} is")
     lengths = {name: length for name, (length, _) in sizes.items()}
     for number, space in enumerate(model.spaces):
@@ -102,24 +102,20 @@ def read_value(declared: Declaration, value: object, sizes: dict[str, tuple[int,
         written = written[..., None]
     elif written.ndim == axes + 1 and written.shape[-1] == 1:
         written = written[..., 0]
-    elif written.ndim == 0 and axes and all(index.size.name in sizes for index in _sized(declared)):
-        shape = [sizes[i.size.name][0] if i.size.is_Symbol else int(i.size) for i in declared.indices]
-        written = np.broadcast_to(written, shape) if declared.kind not in ("vector", "label") else written
+    elif written.ndim == 0 and declared.kind not in ("vector", "label"):
+        shape = [sizes[index.size.name][0] for index in declared.indices if index.size.name in sizes]
+        written = np.broadcast_to(written, shape) if shape else written
     if written.ndim != axes:
         raise InputError(f"`{name}` must be {_expected(declared)}, but it has shape {written.shape}")
     if not written.size:
         raise InputError(f"`{name}` is empty: it has shape {written.shape}")
     for index, length in zip(declared.indices, written.shape, strict=False):
-        is_named = index.size.is_Symbol
-        size, source = sizes.setdefault(index.size.name, (length, name)) if is_named else (index.size, "")
+        size, source = sizes.setdefault(index.size.name, (length, name))
         if size != length:
-            reason = f"`{source}` has {size}" if source else f"the model says {size}"
-            raise InputError(f"`{name}` has {length} entries along the index {index}, but {reason}")
+            raise InputError(
+                f"`{name}` has {length} entries along the index {index}, but `{source}` has {size}"
+            )
     return written, _as_floats(name, written)
-
-
-def _sized(declared: Declaration) -> list[Any]:
-    return [index for index in declared.indices if index.size.is_Symbol]
 
 
 def require_conditions(conditions: tuple[Relation, ...], frame: Frame) -> None:

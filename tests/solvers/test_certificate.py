@@ -118,8 +118,9 @@ def test_a_squared_loss_on_unscaled_data_is_certified_in_floats(model):
     x, y = np.tile(CLOUD * 1000, (40, 1)), np.tile(LABELS, 40)
     solution = solved(model, x=x, y=y, C=100)
     assert (solution.status, solution.certificate.arithmetic) == ("optimal", "floating")
-    losses = 1 - y * (x @ solution.values["w"] + solution.values["b"])
-    weight, losses = (50, losses) if model == "least-squares" else (100, np.maximum(losses, 0))
-    assert solution.values["w"] == pytest.approx(
-        2 * weight * (losses * y) @ x, abs=1e-13 * weight * losses.sum() * 1000
-    )
+    # The optimum is a ridge regression of the labels on the rows that have a loss.
+    is_used = (y * solution.decisions < 1) | (model == "least-squares")
+    ridge = np.eye(3, 4) / (100 if model == "least-squares" else 200) ** 0.5
+    design = np.vstack([np.column_stack([x, np.ones(len(x))])[is_used], ridge])
+    expected = np.linalg.lstsq(design, np.append(y[is_used], np.zeros(3)))[0]
+    assert [*solution.values["w"], solution.values["b"]] == pytest.approx(expected, rel=1e-9)
