@@ -54,5 +54,5 @@ def bounded_power(base: Expr, exponent: Expr) -> Expr:
 
 def _degree(expression: Expr) -> int:
     if isinstance(expression, Pow) and expression.exp.is_Rational:
-        return int(ceil(abs(expression.exp))) * _degree(expression.base)
+        return ceil(abs(Fraction(str(expression.exp)))) * _degree(expression.base)
     return max(map(_degree, expression.args), default=1)
