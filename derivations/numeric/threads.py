@@ -36,7 +36,8 @@ def serial_blas() -> Iterator[int]:
             _set_threads([1] * len(counts))
         _saved.append(counts)
     try:
-        yield min(counts, default=1)
+        # Some packages bring a BLAS that is built for one thread, which is no limit of the user's.
+        yield max(counts, default=1)
     finally:
         with _lock:
             _saved.pop()

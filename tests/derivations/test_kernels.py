@@ -79,14 +79,19 @@ def test_rational_kernels_are_exact(number):
         parse_kernel("rbf(gamma=1)").block(x, x)
 
 
+def _thread_counts():
+    return {library["filepath"]: library["num_threads"] for library in threadpool_info()}
+
+
 def test_many_tiles_and_threads_give_the_same_matrix():
     x, new, weights = points(900), points(400, 1), points(900, 2)
     gram, expected = Gram(parse_kernel("rbf(gamma=1/3)"), x, weight=2), 2 * rbf_kernel(new, x, gamma=1 / 3)
     with threadpool_limits(1):
         alone = gram.predict(new, weights)
     with threadpool_limits(2):
+        before = _thread_counts()
         assert gram.predict(new, weights).tolist() == alone.tolist()
-        assert {library["num_threads"] for library in threadpool_info()} == {2}
+        assert _thread_counts() == before
     assert np.allclose(alone, expected @ weights, rtol=0, atol=1e-11)
     assert np.allclose(gram.block(dtype=np.float32), gram.block(), rtol=0, atol=1e-4)
 
