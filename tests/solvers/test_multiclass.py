@@ -8,7 +8,10 @@ CODES = np.array([2, 0, 1, 0, 2])
 
 
 def described(scheme):
-    return [(each.negative, each.positive, each.rows.tolist(), each.signs.tolist()) for each in splits(CODES, 3, scheme)]
+    return [
+        (each.negative, each.positive, each.rows.tolist(), each.signs.tolist())
+        for each in splits(CODES, 3, scheme)
+    ]
 
 
 def test_each_pair_takes_its_own_rows_and_the_later_class_is_positive():
