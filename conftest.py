@@ -11,6 +11,16 @@ from sybil.parsers.markdown import CodeBlockParser, PythonCodeBlockParser, SkipP
 from symsvm.commands.main import main
 
 
+def pytest_configure(config):
+    # A page's examples build on each other, so one worker must run them all.
+    if config.getoption("dist", None) == "load":
+        config.option.dist = "loadfile"
+
+
+@pytest.fixture(autouse=True)
+def wide_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+
 
 @pytest.fixture(scope="module")
 def scratch_folder(tmp_path_factory):

@@ -20,7 +20,9 @@ def cell(problem):
 
 def entry(name):
     model = load_model(name)
-    defaults = ", ".join(f"{given.name} = {given.default}" for given in model.givens if given.default is not None)
+    defaults = ", ".join(
+        f"{given.name} = {given.default}" for given in model.givens if given.default is not None
+    )
     return (
         f"## `{name}`\n\n{model.description}.{f' Defaults: {defaults}.' if defaults else ''}\n\n"
         f"<table>\n<tr><th>Primal</th><th>Dual</th></tr>\n"

@@ -9,7 +9,9 @@ ROOT = Path(__file__).parent.parent
 
 def test_the_gallery_is_current():
     script = runpy.run_path(str(ROOT / "docs" / "make_gallery.py"))
-    assert script["PAGE"].read_text(encoding="utf-8") == script["gallery"](), "run python docs/make_gallery.py"
+    assert script["PAGE"].read_text(encoding="utf-8") == script["gallery"](), (
+        "run python docs/make_gallery.py"
+    )
 
 
 def test_every_package_is_shipped():
