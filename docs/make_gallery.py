@@ -9,8 +9,8 @@ from symsvm.documents.voice import Voice
 PAGE = Path(__file__).with_name("gallery.md")
 OPENING = """# The built-in models
 
-Each primal is a file in `derivations/models/`, and adding a file there adds a model. Each dual is derived from its primal.
-`python docs/make_gallery.py` writes this page.
+Each primal is a file in `derivations/models/`, and adding a file there adds a model.
+Each dual is derived from its primal. `python docs/make_gallery.py` writes this page.
 """
 
 
