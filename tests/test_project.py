@@ -17,8 +17,9 @@ def test_the_gallery_is_current():
 def test_every_package_is_shipped():
     setuptools = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]
     found = {
-        ".".join((name, *marker.parent.relative_to(ROOT / folder).parts))
+        ".".join((name, *file.parent.relative_to(ROOT / folder).parts))
         for name, folder in setuptools["package-dir"].items()
-        for marker in (ROOT / folder).rglob("__init__.py")
+        for pattern in ("*.py", *setuptools["package-data"]["*"])
+        for file in (ROOT / folder).rglob(pattern)
     }
     assert set(setuptools["packages"]) == found
