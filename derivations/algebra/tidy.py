@@ -92,7 +92,12 @@ class Style:
         return min(map(self.order.index, symbols), default=len(self.order))
 
     def product(self, *factors: Expr) -> Expr:
-        return times(*sorted((part for each in factors for part in Mul.make_args(each)), key=self.rank))
+        def position(part: Expr) -> tuple[object, ...]:
+            # Constant divisors follow the other constants, so that they make one fraction.
+            band, indexed, *rest = self.rank(part)
+            return band, indexed, not indexed and isinstance(part, Pow) and bool(part.exp.is_negative), *rest
+
+        return times(*sorted((part for each in factors for part in Mul.make_args(each)), key=position))
 
     def binders(self, like: Iterable[Index], taken: Iterable[Index]) -> tuple[Index, ...]:
         """Readable indices over the same sets as `like`."""
@@ -256,7 +261,7 @@ class _Writer:
     def _brackets(self, form: Normal) -> list[Expr]:
         if form == ONE:
             return []
-        degree = max(sum(e for b, e in m.factors if isinstance(b, Indexed)) for m in form.terms)
+        degree = max(sum(e for b, e in m.factors if isinstance(b, Indexed) or e > 1) for m in form.terms)
         # Only a product of brackets needs polynomial factoring, which is slow.
         if len(form.terms) < 3 or degree < 2:
             return [self._bracket(form)]

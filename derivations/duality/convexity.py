@@ -1,6 +1,6 @@
 """What makes a model convex, and the refusals for one that is not."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sympy import Add, Expr, Indexed, Mul, Pow, S, Sum, Symbol
 
@@ -15,6 +15,10 @@ from symsvm.derivations.model import Model
 from symsvm.derivations.statements import Relation
 
 NOT_POLYNOMIAL = 1000
+IN_COEFFICIENTS = (
+    "For the squared length of a combination such as sum(i, a[i]*x[i]), state the model in a vector unknown "
+    "`w` with `norm(w)^2`: symsvm derives the coefficients and the kernel form."
+)
 
 
 def degree(expression: Expr, unknowns: set[Symbol]) -> int:
@@ -60,17 +64,23 @@ class Judge:
         proved = is_positive if strictly else is_nonnegative
         if proved(weight, self.conditions):
             return True
-        factors = [part.base if isinstance(part, Pow) else part for part in Mul.make_args(weight)]
-        wanted = [
-            Relation.of(oriented, ">" if strictly or factor not in Mul.make_args(weight) else ">=", S.Zero)
-            for factor in factors
-            if isinstance(factor, Add) and possible_signs(factor, self.conditions) >= {-1, 1}
-            for oriented in self._plausibly_positive(factor)
-        ]
+        wanted = list(dict.fromkeys(self._conditions_for(weight, strictly)))
         if wanted and proved(weight, [*self.conditions, *wanted]):
             self.conditions += wanted
             return True
         return False
+
+    def _conditions_for(self, weight: Expr, strictly: bool) -> Iterator[Relation]:
+        for part in Mul.make_args(weight):
+            factor = part.base if isinstance(part, Pow) else part
+            if not isinstance(factor, Add) or not possible_signs(factor, self.conditions) >= {-1, 1}:
+                continue
+            strict = strictly or factor is not part
+            oriented = self._plausibly_positive(factor)
+            yield from (Relation.of(each, ">" if strict else ">=", S.Zero) for each in oriented)
+            # A cost for each class is a sum of products, such as (1 - g)*(1 - y)/2.
+            for summand in () if oriented else factor.args:
+                yield from self._conditions_for(summand, strict)
 
     def _plausibly_positive(self, factor: Expr) -> list[Expr]:
         """`factor` or its negative, whichever the defaults make positive, or else small parameters do."""

@@ -14,7 +14,7 @@ from symsvm.derivations.algebra.written import (
     times,
     walk,
 )
-from symsvm.derivations.duality.convexity import NOT_POLYNOMIAL, Judge, degree, quoted
+from symsvm.derivations.duality.convexity import IN_COEFFICIENTS, NOT_POLYNOMIAL, Judge, degree, quoted
 from symsvm.derivations.duality.slacks import Slacks
 from symsvm.derivations.duality.squares import elimination_order, involves, split_gradient
 from symsvm.derivations.errors import InputError
@@ -78,6 +78,11 @@ class Smoother:
         return term
 
     def _product_refusal(self, term: Expr) -> InputError:
+        factors = [part for part in Mul.make_args(term) if degree(part, self.unknowns)]
+        families = {symbol_of(part) if isinstance(part, Indexed) else part for part in factors}
+        if len(factors) == 2 and len(families) == 1 and term.has(Dot):
+            cause = "is a quadratic form in coefficients, which is outside the supported class."
+            return self.judge.refusal(term, f"{cause} {IN_COEFFICIENTS}")
         cause = "multiplies unknowns together, which is non-convex unless it is part of a square."
         return self.judge.refusal(term, f"{cause} If it is, write the square: (…)^2 or norm(…)^2.")
 

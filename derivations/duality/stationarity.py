@@ -10,7 +10,7 @@ from symsvm.derivations.algebra.normal import ZERO, Normal, atom, mentions, norm
 from symsvm.derivations.algebra.signs import is_nonnegative, is_positive
 from symsvm.derivations.algebra.tidy import Style, tidy
 from symsvm.derivations.algebra.written import negative, plus, symbols_in, times
-from symsvm.derivations.duality.convexity import Judge, degree, quoted
+from symsvm.derivations.duality.convexity import IN_COEFFICIENTS, Judge, degree, quoted
 from symsvm.derivations.duality.squares import (
     Gradient,
     elimination_order,
@@ -20,6 +20,7 @@ from symsvm.derivations.duality.squares import (
     without,
 )
 from symsvm.derivations.errors import InputError
+from symsvm.derivations.model import Model
 from symsvm.derivations.statements import Declaration, Problem, Relation
 
 
@@ -81,7 +82,7 @@ def minimise(primal: Problem, judge: Judge) -> Minimum:
         gradient = _gradient(remaining, unknown)
         if gradient.curvature.terms:
             gradient, equalities, remaining = _with_constant_curvature(
-                gradient, equalities, remaining, primal
+                gradient, equalities, remaining, primal, judge.model
             )
             _require_invertible(gradient, judge, primal)
             squares.append(gradient)
@@ -97,7 +98,12 @@ def _gradient(function: Normal, unknown: Declaration) -> Gradient:
     gradient = split_gradient(function, unknown)
     if gradient is None:
         cause = f"the quadratic terms mix the components of `{unknown.name}`, which is not supported."
-        raise InputError(f"{cause} Write them as squares, (…)^2, with a positive factor.", unknown.place)
+        way_out = (
+            "Write them as squares, (…)^2, with a positive factor."
+            if unknown.kind == "vector"
+            else IN_COEFFICIENTS
+        )
+        raise InputError(f"{cause} {way_out}", unknown.place)
     return gradient
 
 
@@ -123,7 +129,7 @@ def _require_bounded(gradient: Gradient, primal: Problem, unknowns: list[Symbol]
 
 
 def _with_constant_curvature(
-    gradient: Gradient, equalities: list[Equality], remaining: Normal, primal: Problem
+    gradient: Gradient, equalities: list[Equality], remaining: Normal, primal: Problem, model: Model
 ) -> tuple[Gradient, list[Equality], Normal]:
     """Use an equality to take the multipliers out of a curvature, as Σα = 1 does for an enclosing ball."""
     multipliers = {each.symbol for each in multipliers_of(primal)}
@@ -137,7 +143,7 @@ def _with_constant_curvature(
             remaining = remaining - (shift * equality.gradient).summed(*equality.unknown.indices)
             updated[position] = replace(equality, offset=equality.offset + shift)
     if involves(curvature, multipliers):
-        raise _varying_curvature(unknown, primal)
+        raise _varying_curvature(unknown, primal, model)
     return replace(gradient, curvature=without(curvature, multipliers)), updated, remaining
 
 
@@ -161,21 +167,31 @@ def _constant_part(form: Normal, multipliers: set[Symbol]) -> tuple[Normal, Norm
     return term((), constant).scaled(number), rest * term((), varying)
 
 
-def _varying_curvature(unknown: Declaration, primal: Problem) -> InputError:
-    constraint = next(
-        (each for each in primal.constraints if degree(each.relation.surplus, {unknown.symbol}) > 1), None
+def _varying_curvature(unknown: Declaration, primal: Problem, model: Model) -> InputError:
+    """The refusal of a square in a constraint, in the user's words and with the rewrite that fits it."""
+    curved = (each for each in primal.constraints if degree(each.relation.surplus, {unknown.symbol}) > 1)
+    place = next((each.place for each in curved), unknown.place)
+    stated = model.problem
+    symbols = {each.symbol for each in stated.unknowns}
+    sides = next((c.relation.sides for c in stated.constraints if c.place == place), (stated.objective,))
+    side = max(sides, key=lambda each: degree(each, symbols))
+    radii = [u for u in stated.unknowns if not u.indices and u.symbol in symbols_in(*sides)]
+    radii = [u for u in radii if u.symbol not in symbols_in(side)]
+    bounds = [(u, c) for u in radii for c in stated.constraints if u.symbol in c.relation.sides]
+    bounds = [(u, c) for u, c in bounds if symbols & {*symbols_in(*c.relation.sides)} == {u.symbol}]
+    outside = "the dual is not a quadratic program, which is outside the supported class."
+    if bounds:
+        radius, bound = bounds[0]
+        cause = f"with {quoted(side)} in a constraint and `{radius.name}` bounded, {outside}"
+        way_out = f"Leave `{radius.name}` free: if its optimum meets the bound, the answer is the same."
+        return InputError(f"{cause} {way_out}", bound.place)
+    way_out = (
+        "Move the square into the objective as a penalty, or bound it by an unknown that is minimised, "
+        "as r is in svdd."
+        if unknown.kind == "vector"
+        else "Bound abs(…) by the root, or move the square into the objective as a penalty."
     )
-    side = (
-        max(constraint.relation.sides, key=lambda s: degree(s, {unknown.symbol}))
-        if constraint
-        else unknown.entry
-    )
-    cause = (
-        f"with {quoted(side)} in a constraint, the dual is not a quadratic program, which is outside "
-        "the supported class. Move the square into the objective as a penalty, or bound it by an unknown "
-        "that is minimised and has no bound of its own, as r is in svdd."
-    )
-    return InputError(cause, constraint.place if constraint else unknown.place)
+    return InputError(f"with {quoted(side)} in a constraint, {outside} {way_out}", place)
 
 
 def _require_invertible(gradient: Gradient, judge: Judge, primal: Problem) -> None:

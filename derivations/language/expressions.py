@@ -34,6 +34,13 @@ _SMOOTH = ("exp", "log", "tanh", "sinh", "cosh", "sin", "cos", "asin", "acos", "
 _ELEMENTARY = {"abs": sympy.Abs, **{name: getattr(sympy, name) for name in _SMOOTH}}
 _GROWING = (sympy.exp, sympy.sinh, sympy.cosh)
 _FUNCTIONS = ("sum", "dot", "norm", "max", "min", "sqrt", *_ELEMENTARY)
+_MISSING = {
+    "sign": "State the score inside it: a classifier takes the sign by itself.",
+    "mean": "Write 1/m*sum(i, …).",
+    **dict.fromkeys(
+        ("phi", "φ", "k"), "Write dot(…) on the points themselves, and choose a kernel to solve."
+    ),
+}
 _SIGNS: dict[str, Sign] = {
     **{"=": "=", "==": "=", "!=": "!=", "≠": "!=", "<": "<", ">": ">"},
     **{"<=": "<=", "≤": "<=", ">=": ">=", "≥": ">="},
@@ -236,11 +243,10 @@ class Reader:
         with_kernels = self.scope.kernels or self.scope.implicit
         is_kernel = with_kernels and name.partition("_")[0] in ("K", "k") and len(arguments) == 2
         if name not in _FUNCTIONS and not is_kernel and not (with_kernels and name in ("phi", "φ")):
-            hint = f"The functions are {', '.join(_FUNCTIONS)}."
             hint = (
                 f"Write {name}*(…) to multiply, or {name}[…] to index."
                 if name in self.scope.declarations
-                else hint
+                else _MISSING.get(name.lower(), f"The functions are {', '.join(_FUNCTIONS)}.")
             )
             raise self.snippet.error(f"unknown function `{shortened(name)}`. {hint}", name)
         expected = 2 if name == "dot" or is_kernel else 1

@@ -32,7 +32,8 @@ __all__ = ["builtin_models", "load_model", "parse_claimed_dual", "parse_model"]
 
 _BUILTIN = Path(__file__).parent.parent / "models"
 _KEYWORDS = ("index", "given", "find", "minimize", "minimise", "maximize", "maximise", "decision")
-_KEYWORD = re.compile(rf"\s*({'|'.join(_KEYWORDS)})\b(?!\s*:)")
+# A colon may follow, unless the word then names a constraint.
+_KEYWORD = re.compile(rf"\s*({'|'.join(_KEYWORDS)})\b(?:\s*:(?![^=≤≥]*[=≤≥])|(?!\s*:))")
 
 
 @cache
@@ -141,7 +142,9 @@ def _by_keyword(lines: list[Snippet]) -> dict[str, list[Snippet]]:
             sorted_lines[keyword[1]].append(line.part(keyword.end()))
         elif constraint := without_subject_to(line):
             if word := re.match(r"\s*([^\W\d]\w*)\s+\w", constraint.text):
-                close = get_close_matches(word[1].lower(), _KEYWORDS, n=1, cutoff=0.5)
+                typed = word[1].lower()
+                close = [each for each in _KEYWORDS if each.startswith(typed) and len(typed) > 2]
+                close += get_close_matches(typed, _KEYWORDS, n=1, cutoff=0.5)
                 hint = f"Did you mean `{close[0]}`?" if close else "A constraint reads `alpha: … >= …`."
                 raise constraint.error(
                     f"a line cannot start with `{shortened(word[1])}`. {hint}", word.start(1)

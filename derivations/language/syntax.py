@@ -17,12 +17,18 @@ MAX_NESTING = 40
 Node = Tree[Token]
 _STARTS = ["indices", "declarations", "relation", "formula", "call_with_keywords"]
 _CLOSERS = {"(": ")", "[": "]"}
+_FORMS = {
+    "indices": "Write it as `index i in 1..m`.",
+    "declarations": "Write names with commas between them, as in `vector x[i], positive C = 1`.",
+    "relation": "A constraint needs `>=`, `<=` or `=`, with a formula on each side.",
+}
 _HINTS = {
     "|": "Write abs(…) for an absolute value, and norm(…) for a length.",
     "‖": "Write norm(…) for a length.",
     "⟨": "Write dot(u, v) for an inner product.",
     "@": "Write dot(u, v) for an inner product.",
     ".": "Write dot(u, v) for an inner product.",
+    "%": "A comment starts with `#`.",
     "'": "Write dot(u, v) for an inner product; a name cannot hold a prime.",
     "\\": "This is the model language, not LaTeX.",
     "{": "Use round brackets, and x[i] for an index.",
@@ -62,7 +68,7 @@ class Snippet:
         try:
             return _parser().parse(self.text, start=start)
         except UnexpectedCharacters as error:
-            hint = _HINTS.get(error.char, "")
+            hint = _FORMS[start] if start in ("indices", "declarations") else _HINTS.get(error.char, "")
             raise self.error(
                 f"unexpected character {error.char!r}. {hint}".strip(), error.pos_in_stream or 0
             ) from None
@@ -70,11 +76,7 @@ class Snippet:
             raise self._unexpected(error.token, start) from None
 
     def _unexpected(self, token: Token, start: str) -> InputError:
-        hint = {
-            "indices": "Write it as `index i in 1..m`.",
-            "declarations": "Write names with commas between them, as in `vector x[i], positive C = 1`.",
-            "relation": "A constraint needs `>=`, `<=` or `=`, with a formula on each side.",
-        }.get(start, "")
+        hint = _FORMS.get(start, "")
         if token.type == "$END":
             return self.error(
                 f"the text ends where more was expected. {hint}".strip(), len(self.text.rstrip())
@@ -83,7 +85,15 @@ class Snippet:
         if start in ("formula", "relation"):
             adjacent = re.search(r"[\w)\]]$", before) and re.match(r"[\w(]", token)
             hint = "Write `*` between factors." if adjacent else ""
-            if token == "for" or (token == "," and start == "relation"):
+            if token == "in":
+                hint = "A sum names only its index, as in sum(i, xi[i])."
+            elif token == "<" and before.endswith(("(", "*", "+", "-")):
+                hint = _HINTS["⟨"]
+            elif token == "," and before[-1:].isdigit() and self.text[token.end_pos :][:1].isdigit():
+                hint = "Write decimals with a point."
+            elif token[0] in "²³":
+                hint = "Write a power with `^`."
+            elif token == "for" or (token == "," and start == "relation"):
                 hint = "A constraint holds for every value of its free indices, and has a line to itself."
         return self.error(f"unexpected `{shortened(token)}`. {hint}".strip(), token)
 

@@ -138,6 +138,18 @@ decision sum(j, a[j]*dot(x[j], x)) + b""",
     + f"find vector w, b, nonnegative xi[i]\nminimize norm(w)^2\ny[i]*{F} >= 1 - xi[i]\nsum(i, xi[i]) <= 5"
     + LINE,
     "costs-squared": CLASSES + RIDGE + f"sum(i, (C*(1 + y[i]) + 3*(1 - y[i]))*max(0, 1 - y[i]*{F})^2)" + LINE,
+    "two-nu": CLASSES
+    + "given positive nu = 1/4, positive g = 2/5\nfind nonnegative rho\n"
+    + RIDGE
+    + f"1/m*sum(i, (g*(1 + y[i]) + (1 - g)*(1 - y[i]))/2*max(0, rho - y[i]*{F})) - nu*rho"
+    + LINE,
+    "margin-distribution": CLASSES
+    + """given positive theta = 1/5
+find vector w, xi[i], e[i]
+minimize 1/2*norm(w)^2 + C/(m*(1 - theta)^2)*sum(i, xi[i]^2 + e[i]^2)
+alpha: y[i]*dot(w, x[i]) >= 1 - theta - xi[i]
+beta: y[i]*dot(w, x[i]) <= 1 + theta + e[i]
+decision dot(w, x)""",
     "privileged-ball": """index i in 1..m
 given vector x[i], vector z[i], positive C = 1
 find vector c, r, vector v, d

@@ -115,3 +115,14 @@ def test_a_redundant_multiplier_is_removed_with_its_reason():
 def test_a_factor_that_no_kind_describes_becomes_a_stated_condition():
     conditions = derive_model(parse_model(VARIANTS["expectile"])).conditions
     assert list(map(relation_text, conditions)) == ["1 - tau > 0"]
+
+
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [
+        ("cost-sensitive", "0 <= alpha[i] <= 1/2*C*(1 + y[i]) + 1/2*D*(1 - y[i])"),
+        ("margin-distribution", " - m/(4*C)*(1 - theta)^2*sum(i, alpha[i]^2)"),
+    ],
+)
+def test_brackets_of_parameters_stay_brackets(name, printed):
+    assert printed in problem_text(derive_model(parse_model(VARIANTS[name])).dual)

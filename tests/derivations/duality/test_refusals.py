@@ -39,6 +39,16 @@ BALL = "find vector c, r, xi[i]\nminimize r + C*sum(i, xi[i])\nxi[i] >= 0\n"
         (f"{RIDGE}{HINGE}\nnorm(w)^2 = 1", "5:1: .*Relax `=`"),
         (f"{RIDGE}{HINGE}\nnorm(w)^2 >= 1", r"5:1: `norm\(w\)\^2` is convex"),
         (f"{RIDGE}{HINGE}\nnorm(w)^2 <= 1", "5:1: .*Move the square into the objective"),
+        (
+            f"{RIDGE}{HINGE}\n(dot(w, x[i]) + b)^2 <= 4",
+            r"5:1: with `\(dot\(w, x\[i\]\) \+ b\)\^2`.*Bound abs",
+        ),
+        (f"{BALL}norm(x[i] - c)^2 <= r + xi[i]\nr >= 0", "7:1: .*Leave `r` free"),
+        (
+            "find a[i]\nminimize sum(i, j, a[i]*a[j]*dot(x[i], x[j]))\na[i] >= 1",
+            "4:20: .*in a vector unknown",
+        ),
+        ("find a[i]\nminimize norm(sum(i, a[i]*x[i]))^2\na[i] >= 1", "3:6: .*in a vector unknown"),
         (f"{RIDGE}{HINGE}\nC >= 1", "5:1: this constraint does not depend on any unknown"),
         (f"find r\n{RIDGE}{HINGE} - r", "3:6: no constraint holds `r` back"),
         (
