@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -30,6 +29,8 @@ class KernelReport(Documented):
     dim: int | None
     validity: Validity
     feature_map: FeatureMap | None
+    #: Whether the map was left out for its size.
+    too_many_features: bool = False
 
     @property
     def definiteness(self) -> Definiteness:
@@ -47,7 +48,8 @@ class KernelReport(Documented):
         return f"<KernelReport {self.validity.summary()}>"
 
     def document(self) -> Document:
-        return kernel_document(self.expression, self.validity, self.feature_map, self.dim)
+        unmapped = (self.dim or DEFAULT_DIM) if self.too_many_features else None
+        return kernel_document(self.expression, self.validity, self.feature_map, self.dim, unmapped)
 
     def to_json(self, *, lang: str = "en", notation: str | None = None) -> dict[str, Any]:
         from symsvm.deriving import steps_json
@@ -64,6 +66,7 @@ class KernelReport(Documented):
             "asymmetry": asymmetry
             and {"points": _coordinates(asymmetry.points), "values": [*map(float, asymmetry.values)]},
             "feature_map": self.feature_map and [*map(str, self.feature_map.components)],
+            "too_many_features": self.too_many_features,
             "dim": self.dim,
             "steps": steps_json(self.steps, lang=lang, notation=notation),
         }
@@ -83,7 +86,10 @@ def kernel(formula: str | Kernel, dim: int | None = None) -> KernelReport:
     if dim is not None and (
         isinstance(dim, bool) or not isinstance(dim, Integral) or not 1 <= dim <= MOST_DIMENSIONS
     ):
-        raise InputError(f"the dimension must be a whole number from 1 to {MOST_DIMENSIONS:,}, not {dim}.")
+        raise InputError(
+            f"the dimension must be a whole number from 1 to {MOST_DIMENSIONS:,}, not {dim}. "
+            "Leave it out for a verdict on all dimensions at once."
+        )
     dim = dim and int(dim)
     parsed = read_kernel(formula.strip()) if isinstance(formula, str) else formula
     if not isinstance(parsed, Kernel) or parsed.expression is None:
@@ -92,8 +98,10 @@ def kernel(formula: str | Kernel, dim: int | None = None) -> KernelReport:
         )
     validity, features = judge_kernel(parsed, dim), None
     if validity.definiteness == "positive" or (dim and validity.definiteness == "unknown"):
-        with suppress(*([] if dim else [TooManyFeatures])):
+        try:
             features = feature_map(parsed, dim or DEFAULT_DIM)
+        except TooManyFeatures:
+            return KernelReport(parsed.expression, dim, validity, None, validity.definiteness == "positive")
     if features and validity.definiteness == "unknown":
         # Some polynomials are kernels only in few dimensions, and then the map itself is the proof.
         validity = Validity("positive")

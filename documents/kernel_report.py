@@ -27,12 +27,13 @@ MOST_IN_A_MATRIX = 4
 
 
 def kernel_document(
-    expression: Expr, validity: Validity, features: FeatureMap | None, dim: int | None
+    expression: Expr, validity: Validity, features: FeatureMap | None, dim: int | None, unmapped: int | None
 ) -> Document:
+    """`unmapped` is the dimension in which the feature map was too long to compute, if it was."""
     scope = say("validity.in-dimension", count=dim) if dim else say("validity.in-all")
     verdict = "asymmetric" if validity.asymmetry else validity.definiteness
     blocks: list[Block] = [
-        Display([formula("k(x, z) = {k}", k=expression)]),
+        Display([formula("K(x, z) = {k}", k=expression)]),
         say(f"validity.verdict.{verdict}", scope=scope),
     ]
     if validity.steps:
@@ -50,11 +51,13 @@ def kernel_document(
         blocks.append(say("validity.undefined", points=Series([*map(_point, validity.undefined_at)])))
     if features:
         blocks.append(Section(say("validity.feature-map"), feature_blocks(features)))
+    if unmapped:
+        blocks.append(Section(say("validity.feature-map"), [say("validity.too-many", dim=unmapped)]))
     return Document(say("validity.title"), blocks, numbered=False)
 
 
 def proof_blocks(validity: Validity) -> list[Block]:
-    names = {str(step.statement.lhs).partition("_")[0] for step in validity.steps}  # type: ignore[union-attr]
+    names = {str(step.statement.lhs).partition("_")[0].lower() for step in validity.steps}  # type: ignore[union-attr]
     legend = [say(f"validity.legend-{name}") for name in ("k", "psi") if name in names]
     return [Paragraph(legend), Steps(validity.steps)]
 
@@ -63,7 +66,7 @@ def witness_blocks(witness: Witness) -> list[Block]:
     value = witness.value
     exact = value.is_Rational and brief(value) == value
     total = formula(
-        f"sum(i, j, c[i]*c[j]*k(x[i], x[j])) {'=' if exact else '~'} {{v}} < 0",
+        f"sum(i, j, c[i]*c[j]*K(x[i], x[j])) {'=' if exact else '~'} {{v}} < 0",
         v=value if exact else value.evalf(6, maxn=1000),
     )
     balance = say("validity.balanced" if sum(witness.coefficients) == 0 else "validity.unbalanced")

@@ -57,7 +57,7 @@ def rule_blocks(run: Run) -> list[Block]:
     if run.kernel is None:
         return [rule]
     arithmetic = say("training.kernel" if run.products.exact else "training.kernel-floats")
-    return [rule, arithmetic, Display([formula("k(x, z) = {k}", k=run.kernel.expression)])]
+    return [rule, arithmetic, Display([formula("K(x, z) = {k}", k=run.kernel.expression)])]
 
 
 def outcome(study: Study) -> Paragraph:
@@ -87,9 +87,9 @@ def weight_blocks(run: Run, names: Names) -> list[Block]:
     counted = [(row, int(run.signs[row]), int(count)) for row, count in enumerate(run.counts) if count]
     header = [say("training.row"), formula("y[i]"), formula("n[i]")]
     total = formula(
-        "s = {rate}*sum(i, n[i]*y[i]*k(x[i], x)) + b"
+        "s = {rate}*sum(i, n[i]*y[i]*K(x[i], x)) + b"
         if run.rule.rate != 1
-        else "s = sum(i, n[i]*y[i]*k(x[i], x)) + b",
+        else "s = sum(i, n[i]*y[i]*K(x[i], x)) + b",
         rate=brief(run.rule.rate),
     )
     return [say("training.counts", b=brief(run.b), total=total), *_listing(header, counted)]

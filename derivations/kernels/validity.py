@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from sympy import Expr, S, Symbol, sign
+from sympy import Expr, S, Symbol
 
 from symsvm.derivations.algebra.written import substitute, walk
 from symsvm.derivations.errors import CheckFailed, InputError
 from symsvm.derivations.kernels.validity_proofs import Fact, proof_steps
 from symsvm.derivations.kernels.validity_rules import find_proof
-from symsvm.derivations.kernels.validity_scalars import VARIABLES, mirrored, scalar_form
+from symsvm.derivations.kernels.validity_scalars import VARIABLES, mirrored, partial_parts, scalar_form
 from symsvm.derivations.statements import Step
 
 if TYPE_CHECKING:
@@ -65,12 +65,20 @@ def _by_signs(kernel: Kernel) -> Expr | None:
     """The kernel with only the signs of its parameters, so that one proof serves a whole grid search."""
     if kernel.formula is None:
         return None
-    exponents = {part.exp for part in walk(kernel.formula) if part.is_Pow}
-    values = (
-        (symbol, value if symbol in exponents else int(sign(value)) * Symbol(symbol.name, positive=True))
-        for symbol, value in kernel.parameters.items()
-    )
-    return substitute(kernel.formula, dict(values))
+    kept = _exponents(kernel.formula)
+    signs = ((s, v if s in kept else (float(v) > 0) - (float(v) < 0)) for s, v in kernel.parameters.items())
+    return _signed(kernel.formula, tuple(signs))
+
+
+@lru_cache(maxsize=256)
+def _exponents(formula: Expr) -> frozenset[Expr]:
+    return frozenset(part.exp for part in walk(formula) if part.is_Pow)
+
+
+@lru_cache(maxsize=256)
+def _signed(formula: Expr, signs: tuple[tuple[Symbol, Expr | int], ...]) -> Expr:
+    kept = _exponents(formula)
+    return substitute(formula, {s: v if s in kept else v * Symbol(s.name, positive=True) for s, v in signs})
 
 
 def require_symmetric(kernel: Kernel | Expr) -> None:
@@ -92,20 +100,20 @@ def expression_of(kernel: Kernel | Expr) -> Expr | None:
 
 
 @lru_cache(maxsize=256)
-def _proof(expression: Expr) -> Fact | None:
+def _proof(expression: Expr, on_a_line: bool = False) -> Fact | None:
     form = scalar_form(expression)
-    return None if form.has(S.ImaginaryUnit, S.NaN, S.ComplexInfinity) else find_proof(form)
+    return None if form.has(S.ImaginaryUnit, S.NaN, S.ComplexInfinity) else find_proof(form, on_a_line)
 
 
 @lru_cache(maxsize=256)
 def _judge(expression: Expr, dim: int | None) -> Validity:
     from symsvm.derivations.kernels.validity_witness import Values, find_undefined, find_witness
 
-    proof = _proof(expression)
-    steps = _checked_steps(proof, expression) if proof else ()
+    proof = _proof(expression, dim == 1)
+    steps = _checked_steps(proof, expression, dim) if proof else ()
     if proof and proof.kind == "positive":
         return Validity("positive", steps)
-    values = Values(scalar_form(expression))
+    values = Values(scalar_form(expression), partial_parts(expression))
     if values.form.free_symbols.difference(VARIABLES):
         return Validity("unknown", steps)
     if asymmetry := _asymmetry(expression, dim):
@@ -119,7 +127,7 @@ def _judge(expression: Expr, dim: int | None) -> Validity:
     return Validity("indefinite", witness=find_witness(values, dim, balanced=True) or witness)
 
 
-def _checked_steps(proof: Fact, expression: Expr) -> tuple[Step, ...]:
+def _checked_steps(proof: Fact, expression: Expr, dim: int | None) -> tuple[Step, ...]:
     """The proof's steps, once the function that they build is seen to agree with the formula."""
     from symsvm.derivations.kernels.validity_witness import Values, find_witness, sample_pairs
 
@@ -131,7 +139,7 @@ def _checked_steps(proof: Fact, expression: Expr) -> tuple[Step, ...]:
         raise CheckFailed("the closure rules built a function other than the kernel.")
     steps = proof_steps(proof, expression)
     is_cited = any(step.check == "cited" for step in steps)
-    if is_cited and find_witness(theirs, None, balanced=proof.kind == "negative", tries=_SPOT_CHECKS):
+    if is_cited and find_witness(theirs, dim, balanced=proof.kind == "negative", tries=_SPOT_CHECKS):
         raise CheckFailed("a Gram matrix contradicts the theorem that the proof cites.")
     return steps
 
@@ -142,7 +150,7 @@ def _asymmetry(expression: Expr, dim: int | None) -> Asymmetry | None:
         return None
     from symsvm.derivations.kernels.validity_witness import Values, find_asymmetry
 
-    return find_asymmetry(Values(form), dim)
+    return find_asymmetry(Values(form, partial_parts(expression)), dim)
 
 
 def _describe(asymmetry: Asymmetry) -> str:

@@ -44,7 +44,7 @@ def proof_steps(fact: Fact, expression: Expr) -> tuple[Step, ...]:
         if (each.kind, each.value) in meanings:
             continue
         number = 1 + sum(kind == each.kind for kind, _ in meanings)
-        name = Named(f"{'k' if each.kind == 'positive' else 'psi'}_{number}", real=True)
+        name = Named(f"{'K' if each.kind == 'positive' else 'psi'}_{number}", real=True)
         parts = [meanings[premise.kind, premise.value] for premise in each.premises]
         recipe, value = vector_form(each.recipe(*(part.lhs for part in parts))), vector_form(each.value)
         meanings[each.kind, each.value] = Relation.of(name, "=", value)

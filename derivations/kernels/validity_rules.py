@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from sympy import Abs, Add, Expr, Mul, S, apart, asin, cancel, exp, factor, log, powsimp
+from sympy import Abs, Add, Expr, Mul, S, apart, asin, cancel, cos, exp, factor, log, powsimp, sin
 
 from symsvm.derivations.kernels.validity_proofs import Fact, Kind, axiom
 from symsvm.derivations.kernels.validity_scalars import (
@@ -41,13 +41,14 @@ _LONGEST_FACTORING = 150
 Attempts = Iterator[Fact | None]
 
 
-def find_proof(form: Expr) -> Fact | None:
+def find_proof(form: Expr, on_a_line: bool) -> Fact | None:
     """A proof that the form is positive or, failing that, that minus the form is negative."""
-    return _Search().positive(form) or _Search().negative(-form)
+    return _Search(on_a_line).positive(form) or _Search(on_a_line).negative(-form)
 
 
 class _Search:
-    def __init__(self) -> None:
+    def __init__(self, on_a_line: bool) -> None:
+        self.on_a_line = on_a_line
         self.goals: dict[tuple[Kind, Expr], Fact | None] = {}
         self.rearranged = 0
 
@@ -84,6 +85,8 @@ class _Search:
             # Its Taylor coefficients are not negative, and the series converges wherever it is defined.
             fact = self.positive(form.args[0])
             yield fact and Fact("positive", "series", asin, (fact,))
+        elif isinstance(form, cos):
+            yield self._cosine(form.args[0])
         elif form.is_Pow:
             yield from self._power(form.base, form.exp)
         elif form.is_Mul:
@@ -92,6 +95,15 @@ class _Search:
             yield _sum("positive", map(self.positive, form.as_ordered_terms()))
         if not diagonal(form).is_negative and self._may_rearrange(form):
             yield from self._taken_together(form)
+
+    def _cosine(self, angle: Expr) -> Fact | None:
+        """cos(f(x) − f(z)) has the two features cos f and sin f."""
+        if self.on_a_line and is_constant(angle / DISTANCE):
+            return axiom("positive", "wave", cos(angle))
+        phase = at_origin(angle)
+        if not is_small(angle) or multiplied_out(angle - phase + mirrored(phase)) != 0:
+            return None
+        return _sum("positive", (_conjugated(wave(phase), None) for wave in (cos, sin)))
 
     def _product(self, form: Expr) -> Fact | None:
         constant, left, right, joint = separate(form)

@@ -17,15 +17,18 @@ from sympy import (
     Symbol,
     acos,
     asin,
+    cos,
     cosh,
     exp,
     expand,
+    log,
     ordered,
+    sin,
     sinh,
 )
 
 from symsvm.derivations.algebra.nodes import Dot, Norm
-from symsvm.derivations.algebra.written import minus, plus, power, times
+from symsvm.derivations.algebra.written import minus, plus, power, times, walk
 from symsvm.derivations.kernels import lambdified
 from symsvm.derivations.kernels.lambdified import X, Z
 
@@ -52,6 +55,16 @@ def scalar_form(expression: Expr) -> Expr:
     return _from_primitives(lambdified.in_primitives(expression))
 
 
+def partial_parts(expression: Expr) -> tuple[Expr, ...]:
+    """The written quotients, roots and the like. Simplifying can hide the points where they have no value."""
+    return tuple(
+        scalar_form(part)
+        for part in dict.fromkeys(walk(expression))
+        if isinstance(part, log | asin | acos)
+        or (part.is_Pow and not (part.exp.is_Integer and part.exp >= 0))
+    )
+
+
 def _from_primitives(form: Expr) -> Expr:
     if not form.args:
         return Rational(str(form)) if form.is_Float else _PRIMITIVES.get(form, form)
@@ -63,6 +76,8 @@ def _from_primitives(form: Expr) -> Expr:
         return S.Pi / 2 - asin(*parts)
     if isinstance(form, sinh | cosh):
         return (exp(*parts) + (1 if isinstance(form, cosh) else -1) * exp(-parts[0])) / 2
+    if form.is_Pow and form.exp == 2 and isinstance(parts[0], sin) and parts[0].has(DISTANCE):
+        return (1 - cos(2 * parts[0].args[0])) / 2
     return _by_distance(form.func(*parts))
 
 

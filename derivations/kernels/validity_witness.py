@@ -54,20 +54,22 @@ class Asymmetry:
 
 
 class Values:
-    """A scalar form at rational points, as balls that are sure to hold the true values."""
+    """A scalar form at rational points, as balls that are sure to hold the true values.
 
-    def __init__(self, form: Expr) -> None:
-        self.form = form
+    It has no value where one of the `parts` has none.
+    """
+
+    def __init__(self, form: Expr, parts: Sequence[Expr] = ()) -> None:
+        self.form, self.parts = form, parts
         self.known: dict[tuple[float, ...], Ball] = {}
 
     def __call__(self, first: Point, second: Point) -> Ball:
         key = _products(first, second)
         if key not in self.known:
-            inner, *squares = key
+            inner, squares = key[0], dict(zip((LEFT, RIGHT, DISTANCE), key[1:], strict=True))
             with ctx.workprec(BITS):
-                self.known[key] = _ball(
-                    self.form, inner, dict(zip((LEFT, RIGHT, DISTANCE), squares, strict=True))
-                )
+                is_defined = all(_ball(part, inner, squares).is_finite() for part in self.parts)
+                self.known[key] = _ball(self.form, inner, squares) if is_defined else arb.nan()
         return self.known[key]
 
     def exactly(self, first: Point, second: Point) -> Expr:

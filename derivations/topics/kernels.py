@@ -65,7 +65,7 @@ def gradient(kernel: Expr) -> Step:
 @cache
 def gram_is_positive() -> Chain:
     """The quadratic form of a Gram matrix is a squared length."""
-    combination = summed(times(entry(real("c"), _i), Feature(Symbol("k"), entry(Vector("x"), _i))), _i)
+    combination = summed(times(entry(real("c"), _i), Feature(Symbol("K"), entry(Vector("x"), _i))), _i)
     return Chain(power(Norm(combination), 2)).expand(why="kernels.why-bilinear")
 
 
@@ -93,7 +93,7 @@ def features_multiplied(kernel: Expr, degree: int, dim: int) -> Chain:
     others = features.at(tuple(real(f"z{k + 1}") for k in range(dim)))
     products = plus(*(a * b for a, b in zip(features.components, others, strict=True)))
     inner = plus(*(times(real(f"x{k + 1}"), real(f"z{k + 1}")) for k in range(dim)))
-    start = Relation.of(Dot(Feature(Symbol("k"), X), Feature(Symbol("k"), Z)), "=", products)
+    start = Relation.of(Dot(Feature(Symbol("K"), X), Feature(Symbol("K"), Z)), "=", products)
     chain = Chain(start, why="kernels.why-coordinates").factor(why="kernels.why-square")
     return chain.substitute(inner, Dot(X, Z), why="kernels.why-inner")
 

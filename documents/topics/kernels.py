@@ -55,7 +55,7 @@ def chapter() -> Section:
     opening: list[Block] = [
         say("kernels.opening"),
         Theorem(
-            "definition", [say("kernels.definition"), Display([formula("k(x, z) = dot(phi(x), phi(z))")])]
+            "definition", [say("kernels.definition"), Display([formula("K(x, z) = dot(phi(x), phi(z))")])]
         ),
         say("kernels.trick"),
     ]
@@ -76,7 +76,7 @@ def _refutation(kernel: str, expected: Definiteness = "indefinite") -> list[Bloc
 
 
 def _mercer() -> Section:
-    condition = Display([formula("sum(i, j, c[i]*c[j]*k(x[i], x[j])) >= 0")])
+    condition = Display([formula("sum(i, j, c[i]*c[j]*K(x[i], x[j])) >= 0")])
     return Section(
         say("kernels.mercer-title"),
         [
@@ -251,7 +251,7 @@ def _comparison() -> Section:
     ]
     header = [
         say("kernels.kernel"),
-        formula("k(x, z)"),
+        formula("K(x, z)"),
         say("kernels.verdict"),
         say("kernels.status"),
         say("kernels.support"),

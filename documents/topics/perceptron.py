@@ -199,7 +199,7 @@ def _kernel() -> Section:
         [
             say("perceptron.kernel"),
             Display(
-                [formula("w = sum(i, n[i]*y[i]*phi(x[i]))"), formula("s = sum(i, n[i]*y[i]*k(x[i], x)) + b")]
+                [formula("w = sum(i, n[i]*y[i]*phi(x[i]))"), formula("s = sum(i, n[i]*y[i]*K(x[i], x)) + b")]
             ),
             text,
             *weight_blocks(run, Names())[1:],

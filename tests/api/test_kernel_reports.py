@@ -68,3 +68,29 @@ def test_a_feature_map_proves_a_polynomial_that_is_a_kernel_only_on_a_line():
 def test_bad_input_is_refused(kernel, dim, message):
     with pytest.raises(symsvm.InputError, match=message):
         symsvm.kernel(kernel, dim)
+
+
+def test_a_map_that_is_too_long_still_gets_its_verdict(capsys):
+    status, result = answer(capsys, "(1 + dot(x, z))^5", "--dim", "30")
+    assert (status, result["definiteness"], result["feature_map"]) == (0, "positive", None)
+    assert result["too_many_features"]
+    assert "too long" in symsvm.kernel("(1 + dot(x, z))^5", 30).text()
+
+
+@pytest.mark.parametrize("kernel", ["cos(norm(x - z))", "exp(-2*sin(3*norm(x - z))^2)"])
+def test_a_wave_is_a_kernel_on_a_line_and_not_in_the_plane(kernel):
+    verdicts = [symsvm.kernel(kernel, dim).definiteness for dim in (1, 2, None)]
+    assert verdicts == ["positive", "indefinite", "indefinite"]
+    assert "features cos(ax)" in " ".join(symsvm.kernel(kernel, 1).text(width=200).split())
+
+
+def test_the_cosine_of_a_difference_is_a_kernel_and_that_of_a_sum_is_not():
+    verdicts = [symsvm.kernel(f"cos(2*norm(x) {sign} 2*norm(z))").definiteness for sign in "-+"]
+    assert verdicts == ["positive", "indefinite"]
+
+
+def test_a_witness_keeps_to_points_where_the_written_formula_has_a_value():
+    witness = symsvm.kernel("(norm(x) + norm(z))/sqrt(norm(x) + norm(z))").witness
+    assert all(any(point) for point in witness.points)
+    # SymPy reads this as cosh(norm(x - z)), but it is real only where x = z.
+    assert symsvm.kernel("cos(sqrt(-norm(x - z)^2))").definiteness == "unknown"
