@@ -130,7 +130,7 @@ class Voice:
         return rf"\begin{{aligned}} {lines} \end{{aligned}}"
 
     def reason(self, step: Step) -> Inline:
-        """The prose that a step's `why` names. Anything else is the words of whoever wrote the chain."""
+        """The prose that a step's `why` names. Anything else is shown as it is."""
         for key in (step.why, f"reasons.{step.why}"):
             if find_sentence(self.lang, key):
                 return Text(key, step.about)

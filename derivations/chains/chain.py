@@ -1,87 +1,39 @@
-"""Chains of equalities and inequalities. The first line is given; moves compute and check the others."""
+"""The moves of a chain. The first line is given; moves compute and check the others."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from copy import copy
-from typing import Any, Self, TypedDict, Unpack
+from typing import Self, Unpack
 
 from sympy import Expr, S
-from sympy.core.relational import Relational
 
 from symsvm.derivations.algebra.calculus import derivative
 from symsvm.derivations.algebra.nodes import Gradient, Index, is_vector
-from symsvm.derivations.algebra.written import negative, plus
+from symsvm.derivations.algebra.written import negative, plus, walk
 from symsvm.derivations.chains import deductions, inequalities, rewriting
 from symsvm.derivations.chains.facts import (
-    RISE,
-    SIGN_OF_RISE,
     Claim,
-    Facts,
     Term,
     Uses,
     joined,
     swapped,
-    try_on_numbers,
 )
-from symsvm.derivations.chains.replacing import replace_by
+from symsvm.derivations.chains.lines import Lines, one_link, read_premises
+from symsvm.derivations.chains.reasons import Reason
+from symsvm.derivations.chains.replacing import replace_by, same
 from symsvm.derivations.checking.claims import refute
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.writing import formula_text, relation_text
-from symsvm.derivations.statements import Check, Relation, Step
+from symsvm.derivations.statements import Check, Relation
 
 
-class Reason(TypedDict, total=False):
-    """`why` is a key into the prose, or your own words. `about` fills the blanks of a key's sentence."""
-
-    why: str
-    about: Mapping[str, Any]
-
-
-def step_of(statement: Any, check: Check, uses: Uses, default: str, reason: Reason, /, **about: Any) -> Step:
-    """A step with the move's own reason, unless the caller gave another."""
-    return Step(
-        statement, reason.get("why", f"chains.{default}"), check, {**about, **reason.get("about", {})}, uses
-    )
-
-
-class Chain:
+class Chain(Lines):
     """A checked derivation. Every move returns a longer chain and leaves this one as it is.
 
     From an expression it is a run such as A = B <= C. From a relation, or from the result of another chain,
     each line is a relation that follows from the line before.
     """
-
-    def __init__(
-        self,
-        start: Term | Claim | Chain,
-        given: str = "",
-        assume: Iterable[Claim | Chain] | Claim | Chain = (),
-        **reason: Unpack[Reason],
-    ) -> None:
-        facts = (start.facts if isinstance(start, Chain) else Facts()).declaring(given)
-        self.line: Expr | Relation = _read_start(start, facts)
-        facts = facts.meeting(*(self.line.sides if isinstance(self.line, Relation) else [self.line]))
-        self.facts: Facts = facts.assuming(read_premises(assume, facts))
-        self.steps: tuple[Step, ...] = ()
-        self._first, self._rise = self.line, 0
-        if isinstance(self.line, Relation) and not isinstance(start, Chain):
-            self.steps = (step_of(self.line, "given", (), "given", reason),)
-
-    @property
-    def result(self) -> Relation:
-        """What the chain shows. For a run, how its first side compares with its last."""
-        if isinstance(self.line, Relation):
-            return self.line
-        return Relation.of(self._first, SIGN_OF_RISE[self._rise], self.line)
-
-    @property
-    def expression(self) -> Expr:
-        """The right side of the result."""
-        return self.result.rhs
-
-    def __repr__(self) -> str:
-        return f"<Chain: {relation_text(self.result)}>"
 
     def expand(self, **reason: Unpack[Reason]) -> Self:
         """Open every bracket."""
@@ -112,12 +64,13 @@ class Chain:
     def differentiate(self, variable: Term, **reason: Unpack[Reason]) -> Self:
         """Start a new run from the gradient of the last line."""
         line, symbol = self._term("differentiate"), self.facts.term(variable)
+        slope = rewriting.simplified(derivative(line, symbol))
+        if slope.has(Gradient):
+            raise InputError(f"{formula_text(line)} has a corner, where it has no derivative.")
         fresh = copy(self)
         fresh.line = fresh._first = Gradient(line, symbol)
         fresh._rise = 0
-        return fresh._rewritten(
-            lambda _: rewriting.simplified(derivative(line, symbol)), "differentiate", reason
-        )
+        return fresh._rewritten(lambda _: slope, "differentiate", reason)
 
     def substitute(
         self, old: Term | Claim | Chain, new: Term | None = None, **reason: Unpack[Reason]
@@ -134,12 +87,12 @@ class Chain:
     def use(self, premise: Claim | Chain, reverse: bool = False, **reason: Unpack[Reason]) -> Self:
         """Replace the premise's left side by its right, or with `reverse` its right side by its left."""
         (relation,) = read_premises([premise], self.facts)
-        directed = swapped(_simple(relation)) if reverse else _simple(relation)
+        directed = swapped(one_link(relation)) if reverse else one_link(relation)
         return self._using(directed, (relation,), "use", reason)
 
     def cite(self, theorem: Claim, **reason: Unpack[Reason]) -> Self:
         """Use a theorem that follows from the premises. It is tried on numbers, and proved if it can be."""
-        relation = _simple(self.facts.relation(theorem))
+        relation = one_link(self.facts.relation(theorem))
         if (uses := self.facts.proof(relation)) is not None:
             return self._using(relation, uses, "use", reason)
         if (verdict := refute(relation, self.facts.premises)).refuted:
@@ -147,10 +100,12 @@ class Chain:
         return self._using(relation, (relation,), "use", reason, "cited")
 
     def cauchy_schwarz(self, left: Term, right: Term, **reason: Unpack[Reason]) -> Self:
-        """Bound dot(left, right) by norm(left)*norm(right)."""
-        return self._using(
-            inequalities.cauchy_schwarz(*self._vectors(left, right)), (), "cauchy-schwarz", reason
-        )
+        """Bound dot(left, right), its absolute value or its square by means of norm(left)*norm(right)."""
+        *wrapped, plain = inequalities.cauchy_schwarz(*self._vectors(left, right))
+        sides = self.line.sides if isinstance(self.line, Relation) else [self.line]
+        parts = [part for side in sides for part in walk(side)]
+        present = (f for f in wrapped if any(p.func is f.lhs.func and same(p, f.lhs) for p in parts))
+        return self._using(next(present, plain), (), "cauchy-schwarz", reason)
 
     def triangle(self, left: Term, right: Term, **reason: Unpack[Reason]) -> Self:
         """Bound norm(left + right) by norm(left) + norm(right)."""
@@ -253,6 +208,7 @@ class Chain:
         self, premise: Relation, uses: Uses, default: str, reason: Reason, check: Check = "proved"
     ) -> Self:
         self.facts.require_same_kinds(premise)
+        self.facts.require_possible(premise)
         if is_vector(premise.lhs) != is_vector(premise.rhs) and premise.rhs != 0:
             raise InputError(f"{relation_text(premise)} has a vector on one side and a number on the other.")
         if isinstance(self.line, Relation):
@@ -264,68 +220,3 @@ class Chain:
         return self._then(
             change.result, change.rise, joined(uses, change.uses), default, reason, check, premise=premise
         )
-
-    def _then(
-        self,
-        result: Expr,
-        rise: int,
-        uses: Uses,
-        default: str,
-        reason: Reason,
-        check: Check = "proved",
-        **about: Any,
-    ) -> Self:
-        """The run, one side longer."""
-        if result == self.line:
-            return self
-        link = Relation.of(self.line, SIGN_OF_RISE[rise], result)
-        if rise * self._rise < 0:
-            raise InputError(
-                f"{relation_text(link)} points against the run so far, which would show nothing."
-            )
-        if uses or rise:
-            try_on_numbers(link, uses)
-        step = step_of(link, check, uses, default, reason, **about)
-        continues = bool(self.steps) and self.line is not self._first
-        longer = self._longer(result, Step(**{**vars(step), "continues": continues}))
-        longer._rise = self._rise or rise
-        return longer
-
-    def _deduced(
-        self, deduced: deductions.Deduced, default: str, reason: Reason, check: Check = "proved", **about: Any
-    ) -> Self:
-        """The chain, one relation longer."""
-        relation, uses = deduced[0], joined([self.result], deduced[1])
-        if relation == self.line:
-            return self
-        try_on_numbers(relation, uses)
-        return self._longer(relation, step_of(relation, check, uses, default, reason, **about))
-
-    def _longer(self, line: Expr | Relation, step: Step) -> Self:
-        longer = copy(self)
-        longer.line, longer.steps = line, (*self.steps, step)
-        longer.facts = self.facts.meeting(*longer.result.sides)
-        return longer
-
-
-def read_premises(sources: Any, facts: Facts) -> list[Relation]:
-    several = sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
-    return [each.result if isinstance(each, Chain) else facts.relation(each) for each in several]
-
-
-def _read_start(start: Any, facts: Facts) -> Expr | Relation:
-    if isinstance(start, Chain):
-        return start.result
-    if isinstance(start, Relation | Relational) or (isinstance(start, str) and set(start) & set("=<>≤≥")):
-        return _simple(facts.relation(start))
-    return facts.term(start)
-
-
-def _simple(relation: Relation) -> Relation:
-    if len(relation.signs) > 1 or relation.sign not in RISE:
-        raise InputError(
-            f"A move needs one equation or one inequality, and {relation_text(relation)} is neither."
-        )
-    if relation.sign != "=" and any(map(is_vector, relation.sides)):
-        raise InputError(f"{relation_text(relation)} compares vectors, which have no order.")
-    return relation

@@ -96,6 +96,8 @@ def _is_power(result: Expr, base: Expr, exponent: Expr, facts: Facts) -> Uses:
 def solve(relation: Relation, unknown: Expr, facts: Facts) -> Deduced:
     """Isolate an unknown in which the relation is linear."""
     difference = minus(relation.lhs, relation.rhs)
+    if is_vector(difference) and not is_vector(unknown):
+        raise InputError(f"An equation of vectors cannot be solved for the number {formula_text(unknown)}.")
     slope, root = linear_parts(difference, unknown)
     algebra = facts.identity(difference, times(slope, minus(unknown, root)))
     purpose = f"Solving for {formula_text(unknown)}"

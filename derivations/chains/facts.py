@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 from sympy import Expr, Indexed, Rational, S, Symbol
 from sympy.core.relational import Relational
 
-from symsvm.derivations.algebra.nodes import Label, symbol_of
+from symsvm.derivations.algebra.nodes import Label, is_vector, symbol_of
 from symsvm.derivations.algebra.signs import possible_signs
-from symsvm.derivations.algebra.written import power, substitute, symbols_in, walk
+from symsvm.derivations.algebra.tidy import tidy
+from symsvm.derivations.algebra.written import minus, power, substitute, symbols_in, walk
 from symsvm.derivations.checking.claims import prove, refute
 from symsvm.derivations.errors import CheckFailed, InputError
 from symsvm.derivations.language.formulas import Scope, parse_declarations, parse_formula, parse_relation
@@ -50,8 +51,19 @@ class Facts:
 
     def assuming(self, premises: Iterable[Relation]) -> Facts:
         links = [link for premise in premises for link in premise.links]
-        sides = (side for link in links for side in link.sides)
-        return replace(self.meeting(*sides), premises=joined(self.premises, links))
+        facts = self.meeting(*(side for link in links for side in link.sides))
+        for link in links:
+            facts.require_possible(link)
+            facts = replace(facts, premises=joined(facts.premises, [link]))
+        return facts
+
+    def require_possible(self, premise: Relation) -> None:
+        """Anything follows from a false premise, so one whose sides have the wrong order is refused."""
+        difference = tidy(minus(premise.lhs, premise.rhs))
+        if not is_vector(difference) and possible_signs(difference, self.premises).isdisjoint(
+            ALLOWED.get(premise.sign, {0})
+        ):
+            raise InputError(f"{relation_text(premise)} cannot hold here, so it cannot be a premise.")
 
     def term(self, source: Any) -> Expr:
         """An expression, from model-language text, a number or SymPy."""
@@ -126,6 +138,8 @@ class Facts:
         """+1 or -1, with the premises that prove it."""
         if term.is_Rational and term != 0:
             return (1 if term > 0 else -1), ()
+        if term == 0 and strict:
+            raise InputError(f"{purpose} needs a number that is not 0.")
         signs: tuple[Sign, Sign] = (">", "<") if strict else (">=", "<=")
         for direction, sign in zip((1, -1), signs, strict=True):
             uses = self.proof(Relation.of(term, sign, S.Zero))

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sympy import Expr, S
+from sympy import Abs, Expr, S
 
 from symsvm.derivations.algebra.nodes import Dot, Norm, Vector
 from symsvm.derivations.algebra.written import minus, plus, power, substitute, times
@@ -29,8 +29,13 @@ def _triangle() -> Relation:
     return claim
 
 
-def cauchy_schwarz(left: Expr, right: Expr) -> Relation:
-    return _cauchy_schwarz().map(lambda side: substitute(side, {U: left, V: right}))
+def cauchy_schwarz(left: Expr, right: Expr) -> tuple[Relation, ...]:
+    """The bound on the absolute value, on the square, and on the inner product itself."""
+    plain = _cauchy_schwarz().map(lambda side: substitute(side, {U: left, V: right}))
+    # With -u for u, the same bound holds for minus the inner product.
+    size = Relation.of(Abs(plain.lhs, evaluate=False), "<=", plain.rhs)
+    square = Relation.of(power(plain.lhs, 2), "<=", times(power(Norm(left), 2), power(Norm(right), 2)))
+    return size, square, plain
 
 
 def triangle(left: Expr, right: Expr) -> Relation:

@@ -15,8 +15,10 @@ from symsvm.derivations.algebra.nodes import is_vector, symbol_of
 from symsvm.derivations.algebra.tidy import tidy
 from symsvm.derivations.algebra.written import minus, over, plus, power, substitute, symbols_in, times
 from symsvm.derivations.chains import deductions
-from symsvm.derivations.chains.chain import Chain, Reason, read_premises, step_of
+from symsvm.derivations.chains.chain import Chain
 from symsvm.derivations.chains.facts import Claim, Facts, Term, Uses, joined, try_on_numbers
+from symsvm.derivations.chains.lines import read_premises
+from symsvm.derivations.chains.reasons import Reason, step_of
 from symsvm.derivations.chains.rewriting import cancel
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.models import load_model, parse_model
@@ -65,7 +67,10 @@ class ProblemChain:
         """Write a given in terms of other givens."""
         definition = Relation.of(self.facts.term(old), "=", self.facts.term(new))
         self._require_constant(*definition.sides)
+        self.facts.require_possible(definition)
         problem = self._substituted(*definition.sides)
+        if problem == self.problem:
+            raise InputError(f"{formula_text(definition.lhs)} does not occur in the problem.")
         objective = cancel(problem.objective)
         uses = joined([definition], self.facts.identity(problem.objective, objective))
         return self._then(

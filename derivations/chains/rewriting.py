@@ -163,7 +163,10 @@ def linear_parts(expression: Expr, unknown: Expr) -> tuple[Expr, Expr]:
 
 def complete_square(expression: Expr, unknown: Expr) -> Expr:
     """`c*|unknown - centre|^2 + rest`, for an expression that is quadratic in `unknown`."""
-    slope, centre = linear_parts(tidy(derivative(expression, unknown)), unknown)
+    try:
+        slope, centre = linear_parts(tidy(derivative(expression, unknown)), unknown)
+    except InputError:
+        raise InputError(f"{formula_text(expression)} is not quadratic in {formula_text(unknown)}.") from None
     offset = minus(unknown, centre)
     square = times(over(slope, S(2)), power(Norm(offset) if is_vector(unknown) else offset, 2))
     return plus(square, simplified(substitute(expression, {unknown: centre})))

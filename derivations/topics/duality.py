@@ -38,11 +38,11 @@ def weak_duality() -> Chain:
     balance = next(c.relation for c in derivation.dual.constraints if c.relation.signs == ("=",))
     squared = (
         Chain(derivation.primal.objective, assume=[constraint, signed])
-        .subtract(products, why="duality.why-products")
+        .subtract(products, key="duality.why-products")
         .expand()
-        .use(balance, why="duality.why-balance")
+        .use(balance, key="duality.why-balance")
         .complete_square(elimination.unknown.symbol)
     )
-    chain = squared.drop(squared.expression.args[0], why="duality.why-square")
+    chain = squared.drop(squared.expression.args[0], key="duality.why-square")
     chain.facts.identity(chain.expression, derivation.dual.objective)
     return chain

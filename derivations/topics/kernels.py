@@ -66,7 +66,7 @@ def gradient(kernel: Expr) -> Step:
 def gram_is_positive() -> Chain:
     """The quadratic form of a Gram matrix is a squared length."""
     combination = summed(times(entry(real("c"), _i), Feature(Symbol("K"), entry(Vector("x"), _i))), _i)
-    return Chain(power(Norm(combination), 2)).expand(why="kernels.why-bilinear")
+    return Chain(power(Norm(combination), 2)).expand(key="kernels.why-bilinear")
 
 
 @cache
@@ -77,7 +77,7 @@ def distance_is_negative() -> Chain:
     balanced = Relation.of(summed(weight(_i), _i), "=", Integer(0))
     square = times(Integer(-2), power(Norm(summed(times(weight(_i), point(_i)), _i)), 2))
     expanded = Chain(form, assume=[balanced]).expand()
-    return expanded.cite(Relation.of(expanded.expression, "=", square), why="kernels.why-balanced")
+    return expanded.cite(Relation.of(expanded.expression, "=", square), key="kernels.why-balanced")
 
 
 def polynomial_map(kernel: Expr, degree: int, dim: int) -> FeatureMap:
@@ -94,8 +94,8 @@ def features_multiplied(kernel: Expr, degree: int, dim: int) -> Chain:
     products = plus(*(a * b for a, b in zip(features.components, others, strict=True)))
     inner = plus(*(times(real(f"x{k + 1}"), real(f"z{k + 1}")) for k in range(dim)))
     start = Relation.of(Dot(Feature(Symbol("K"), X), Feature(Symbol("K"), Z)), "=", products)
-    chain = Chain(start, why="kernels.why-coordinates").factor(why="kernels.why-square")
-    return chain.substitute(inner, Dot(X, Z), why="kernels.why-inner")
+    chain = Chain(start, key="kernels.why-coordinates").factor(key="kernels.why-square")
+    return chain.substitute(inner, Dot(X, Z), key="kernels.why-inner")
 
 
 @cache

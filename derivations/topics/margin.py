@@ -28,11 +28,11 @@ functional_margin = Formula("functional_margin", times(y, score.expression))
 geometric_margin = Formula("geometric_margin", over(functional_margin.expression, Norm(w)))
 
 
-def _chain(start: Expr | Relation, why: str = "chains.given") -> Chain:
+def _chain(start: Expr | Relation, key: str = "chains.given") -> Chain:
     # Scores alone should not wait for the prover to load.
     from symsvm.derivations.chains.chain import Chain
 
-    return Chain(start, assume=[HAS_NORMAL], why=why)
+    return Chain(start, assume=[HAS_NORMAL], key=key)
 
 
 def _scaled(formula: Formula) -> Expr:
@@ -50,8 +50,8 @@ def geometric_scaling() -> Chain:
     """Scaling w and b by c > 0 leaves the geometric margin as it is."""
     return (
         _chain(_scaled(geometric_margin))
-        .cancel(why="margin.why-scale-out")
-        .factor(why="margin.why-cancel-scale")
+        .cancel(key="margin.why-scale-out")
+        .factor(key="margin.why-cancel-scale")
     )
 
 
@@ -61,7 +61,7 @@ def distance_chain() -> Chain:
     on_plane = _chain(
         Relation.of(substitute(score.expression, {x: foot}), "=", S.Zero), "margin.why-on-plane"
     )
-    return on_plane.substitute(foot, STEP_BACK).distribute().cancel(why="margin.why-length").solve(d)
+    return on_plane.substitute(foot, STEP_BACK).distribute().cancel(key="margin.why-length").solve(d)
 
 
 distance = Formula("distance", lambda: distance_chain().expression)
@@ -84,5 +84,5 @@ def band_width() -> Chain:
         _chain(apart)
         .substitute(scores[0], S.One)
         .substitute(scores[1], S.NegativeOne)
-        .cancel(why="chains.simplify")
+        .cancel(key="chains.simplify")
     )

@@ -27,7 +27,7 @@ def _widest_margin() -> str:
 def reformulation() -> ProblemChain:
     """F > 0 is the premise that the classes are separable."""
     return (
-        ProblemChain(_widest_margin(), assume=[HAS_NORMAL, "F > 0"], why="max-margin.why-start")
+        ProblemChain(_widest_margin(), assume=[HAS_NORMAL, "F > 0"], key="max-margin.why-start")
         .change_unknown("M", "F/norm(w)")
         .multiply_constraint("alpha", Norm(w))
         .fix_scale("F")

@@ -15,7 +15,7 @@ def pair_count() -> Chain:
     """Half the number of ordered pairs of different classes."""
     first, second = (Index(name, size_symbol("k")) for name in "ij")
     pairs = times(S.Half, summed(minus(S.One, KroneckerDelta(first, second)), first, second))
-    return Chain(pairs).expand(why="multiclass.why-count").factor()
+    return Chain(pairs).expand(key="multiclass.why-count").factor()
 
 
 @cache

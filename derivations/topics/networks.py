@@ -26,19 +26,19 @@ def _machine(kernel: str) -> Chain:
 
     return (
         Chain(kernelised(derivation.decision), given="vector u[i]")
-        .substitute("alpha[i]*y[i]", "v[i]", why="networks.why-output")
-        .substitute(value, formula, why="networks.why-kernel")
+        .substitute("alpha[i]*y[i]", "v[i]", key="networks.why-output")
+        .substitute(value, formula, key="networks.why-kernel")
     )
 
 
 @cache
 def sigmoid_chain() -> Chain:
-    return _machine("sigmoid").substitute("x[i]", "u[i]/gamma", why="networks.why-hidden").cancel()
+    return _machine("sigmoid").substitute("x[i]", "u[i]/gamma", key="networks.why-hidden").cancel()
 
 
 @cache
 def gaussian_chain() -> Chain:
-    return _machine("rbf(sigma=1)").substitute("x[i]", "u[i]", why="networks.why-centres")
+    return _machine("rbf(sigma=1)").substitute("x[i]", "u[i]", key="networks.why-centres")
 
 
 two_layer_perceptron = Formula("two_layer_perceptron", lambda: sigmoid_chain().expression)

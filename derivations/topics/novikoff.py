@@ -93,34 +93,34 @@ class Proof:
     squeeze: Chain
 
 
-def _chain(start: Expr | Relation | Chain, *premises: Relation, why: str = "chains.given") -> Chain:
+def _chain(start: Expr | Relation | Chain, *premises: Relation, key: str = "chains.given") -> Chain:
     from symsvm.derivations.chains.chain import Chain
 
-    return Chain(start, assume=premises, why=why)
+    return Chain(start, assume=premises, key=key)
 
 
 @cache
 def proof(rule: Updating) -> Proof:
     def updated(quantity: Expr) -> Chain:
-        return _chain(quantity).substitute(rule.update, why="novikoff.why-update").expand()
+        return _chain(quantity).substitute(rule.update, key="novikoff.why-update").expand()
 
     def added_up(step: Chain) -> Chain:
         summed_up = _chain(step, STARTS_AT_ZERO).telescope(k)
         start = next(term for term in Add.make_args(summed_up.expression) if term.has(STARTS_AT_ZERO.lhs))
         vanishes = Relation.of(start, "=", S.Zero)
-        return summed_up.cite(vanishes, why="novikoff.why-zero")
+        return summed_up.cite(vanishes, key="novikoff.why-zero")
 
-    grows = updated(Dot(_AFTER, u)).use(SEPARATES, why="novikoff.why-separates")
-    creeps = updated(power(Norm(_AFTER), 2)).cancel(why="novikoff.why-length")
-    creeps = creeps.use(rule.mistake, why="novikoff.why-mistake").use(INSIDE, why="novikoff.why-inside")
+    grows = updated(Dot(_AFTER, u)).use(SEPARATES, key="novikoff.why-separates")
+    creeps = updated(power(Norm(_AFTER), 2)).cancel(key="novikoff.why-length")
+    creeps = creeps.use(rule.mistake, key="novikoff.why-mistake").use(INSIDE, key="novikoff.why-inside")
     long, short = added_up(grows), added_up(creeps)
     squeeze = (
         _chain(long)
         .swap()
         .cauchy_schwarz(entry(w, n), u)
-        .substitute(UNIT, why="novikoff.why-unit")
+        .substitute(UNIT, key="novikoff.why-unit")
         .square()
-        .use(short, why="novikoff.why-short")
+        .use(short, key="novikoff.why-short")
         .divide(times(n, power(rule.rate, 2), power(gamma_tilde, 2)))
     )
     return Proof(grows, long, creeps, short, _ending_in(squeeze, rule.bound()))
@@ -132,7 +132,7 @@ def _ending_in(chain: Chain, bound: Expr) -> Chain:
         raise CheckFailed("Novikoff's proof does not end in the bound that the perceptron uses.")
     is_written_so = chain.expression.doit() == bound.doit()
     return (
-        chain if is_written_so else chain.cite(Relation.of(chain.expression, "=", bound), why="chains.cancel")
+        chain if is_written_so else chain.cite(Relation.of(chain.expression, "=", bound), key="chains.cancel")
     )
 
 
@@ -140,11 +140,12 @@ def _ending_in(chain: Chain, bound: Expr) -> Chain:
 def offset_limits() -> tuple[Chain, Chain]:
     """A separator passes within R of the origin. Here x is of the upper class, and z of the lower."""
 
-    def limit(sample: Vector, sign: Expr, why: str) -> Chain:
+    def limit(sample: Vector, sign: Expr, key: str) -> Chain:
         correct = Relation.of(times(negative(sign), b), "<=", Dot(times(sign, sample), u))
-        bounded = _chain(correct, why=why).cauchy_schwarz(times(sign, sample), u).cancel()
+        bounded = _chain(correct, key=key).cauchy_schwarz(times(sign, sample), u)
+        bounded = bounded.cancel(key="novikoff.why-same-length")
         inside = Relation.of(Norm(sample), "<=", R)
-        return bounded.substitute(UNIT, why="novikoff.why-unit").use(inside, why="novikoff.why-inside")
+        return bounded.substitute(UNIT, key="novikoff.why-unit").use(inside, key="novikoff.why-inside")
 
     upper = limit(Vector("x"), S.One, "novikoff.why-upper")
     return upper, limit(Vector("z"), S.NegativeOne, "novikoff.why-lower")
@@ -152,15 +153,15 @@ def offset_limits() -> tuple[Chain, Chain]:
 
 @cache
 def lifted_margin() -> Chain:
-    return _chain(LIFTED_MARGIN).use(NEAR, why="novikoff.why-near").cancel()
+    return _chain(LIFTED_MARGIN).use(NEAR, key="novikoff.why-near").cancel()
 
 
 @cache
 def radius_proof() -> Chain:
     """The rule `radius` is `plain` on the points (R, x)."""
     wide = Relation.of(power(gamma_tilde, 2), ">=", lifted_margin().expression)
-    lifted = _chain(PLAIN.bound()).substitute(LIFTED_RADIUS, why="novikoff.why-lifted")
-    return _ending_in(lifted.use(wide, why="novikoff.why-wide").cancel(), radius_bound.expression)
+    lifted = _chain(PLAIN.bound()).substitute(LIFTED_RADIUS, key="novikoff.why-lifted")
+    return _ending_in(lifted.use(wide, key="novikoff.why-wide").cancel(), radius_bound.expression)
 
 
 def _radius_bound() -> Expr:

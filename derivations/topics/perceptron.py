@@ -16,7 +16,7 @@ def update_helps() -> Chain:
     """What the rule `plain` adds to the functional margin of the point that it has just got wrong."""
     before = functional_margin.expression
     after = substitute(before, {w: plus(w, times(y, x)), b: plus(b, y)})
-    return Chain(minus(after, before)).simplify(why="perceptron.why-multiply")
+    return Chain(minus(after, before)).simplify(key="perceptron.why-multiply")
 
 
 @cache
@@ -28,4 +28,4 @@ def diagonal_sum(*corners: tuple[int, int]) -> Chain:
         terms = (times(Integer(value), real(f"w{j}")) for j, value in enumerate(corner, 1))
         chain = chain.substitute(name, plus(*terms, b))
     collected = plus(*chain.expression.doit().as_ordered_terms())
-    return chain.cite(Relation.of(chain.expression, "=", collected), why="chains.simplify")
+    return chain.cite(Relation.of(chain.expression, "=", collected), key="chains.simplify")

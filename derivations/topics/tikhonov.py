@@ -21,7 +21,7 @@ strength = Symbol("lambda", positive=True)
 @cache
 def without_slacks() -> ProblemChain:
     """The soft margin with no constraints, scaled so that the losses have weight 1."""
-    soft = ProblemChain("soft-margin", why="tikhonov.why-start")
+    soft = ProblemChain("soft-margin", key="tikhonov.why-start")
     return soft.solve_constraint("alpha", "xi[i]").eliminate("xi").multiply("1/C")
 
 
@@ -31,7 +31,7 @@ def strength_chain() -> Chain:
     squared_length = real("squared_length")
     objective = substitute(without_slacks().problem.objective, {power(Norm(Vector("w")), 2): squared_length})
     coefficient, _ = linear_parts(objective, squared_length)
-    return Chain(Relation.of(strength, "=", coefficient), why="tikhonov.why-name")
+    return Chain(Relation.of(strength, "=", coefficient), key="tikhonov.why-name")
 
 
 @cache

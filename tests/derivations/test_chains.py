@@ -159,3 +159,34 @@ def test_a_chain_gives_latex_in_the_users_notation():
     latex = Chain("norm(w + x)^2").expand().cauchy_schwarz("w", "x").latex(notation=r"w=\theta")
     assert latex.startswith(r"\begin{aligned}") and latex.count("&") == 2
     assert r"\theta" in latex and r"\le" in latex and "w" not in latex
+
+
+@pytest.mark.parametrize(
+    ("start", "bound"),
+    [("abs(dot(z, x))", "norm(x)*norm(z)"), ("1 - dot(x, z)^2", "1 - norm(x)^2*norm(z)^2")],
+)
+def test_cauchy_schwarz_bounds_an_absolute_value_and_a_square(start, bound):
+    assert Chain(start).cauchy_schwarz("x", "z").expression.doit() == Chain(bound).expression.doit()
+
+
+@pytest.mark.parametrize(
+    ("attempt", "message"),
+    [
+        (lambda: Chain("a").substitute("a", "a + 1"), "cannot hold"),
+        (lambda: Chain("norm(w)").substitute("norm(w)", -1), "cannot hold"),
+        (lambda: Chain("a", assume=["a > 0", "a < 0"]), "cannot hold"),
+        (lambda: Chain("w = c*x").solve("c"), "equation of vectors"),
+        (lambda: Chain("max(0, a)").differentiate("a"), "no derivative"),
+        (lambda: Chain("t^3").complete_square("t"), "not quadratic"),
+        (lambda: Chain("a < b").multiply(0), "not 0"),
+    ],
+)
+def test_a_false_premise_and_a_senseless_move_are_refused(attempt, message):
+    with pytest.raises(InputError, match=message):
+        attempt()
+
+
+@pytest.mark.parametrize("words", ["gradient", "substitute", "chains.solve"])
+def test_a_reason_in_ones_own_words_is_never_read_as_a_key(words):
+    (step,) = Chain("(a + b)^2").expand(why=words).to_json()["steps"]
+    assert step["reason"] == words
