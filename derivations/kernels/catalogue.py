@@ -115,7 +115,11 @@ class Kernel:
 
     @cached_property
     def _unset(self) -> set[Symbol]:
-        return set() if self.formula is None else self.formula.free_symbols - {X, Z, *self.parameters}
+        return (
+            set()
+            if self.formula is None
+            else lambdify_kernel(self.formula).parameters - self.parameters.keys()
+        )
 
     def fitted(self, points: Array, weights: Array | None = None) -> Kernel:
         """The kernel with an unset gamma at scikit-learn's "scale": 1 / (features * variance)."""
@@ -146,7 +150,7 @@ class Kernel:
 
     def block(self, left: Array, right: Array) -> Array:
         pairing = self.pairing(right)
-        return pairing.matrix(pairing.left(left), pairing.right(right))
+        return pairing.matrix(pairing.left(left), pairing.right(pairing.left(right)))
 
     def diagonal(self, points: Array) -> Array:
         return self.pairing(points).diagonal(points)
@@ -156,7 +160,7 @@ class Kernel:
         if self.is_linear:
             return np.asarray(new @ (support.T @ coefficients))
         pairing = self.pairing(support)
-        return pairing.times(pairing.left(new), pairing.right(support), coefficients)
+        return pairing.times(pairing.left(new), pairing.right(pairing.left(support)), coefficients)
 
 
 def builtin_kernels() -> dict[str, str]:

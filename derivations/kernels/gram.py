@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from symsvm.derivations.errors import InputError
 from symsvm.derivations.kernels.catalogue import Kernel
 from symsvm.derivations.kernels.pairings import Expanded, Pairing
 from symsvm.derivations.numeric.program import Array
+
+#: From this many coefficients on, it pays to evaluate only half of the block among their points.
+_MANY_USED = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +43,16 @@ class Gram:
     def block(self, rows: Array | None = None, columns: Array | None = None, dtype: Any = None) -> Array:
         left, right = self._sides(dtype)
         left, right = left if rows is None else left[rows], right if columns is None else right[columns]
-        return self._weighted(self._pairing.matrix(left, right))
+        evaluate = self._pairing.square if rows is columns else self._pairing.matrix
+        return self._weighted(evaluate(left, right))
 
     def write_rows(self, rows: Array, out: Array) -> None:
-        """Fill `out` with the given rows, computed in its precision."""
+        """Fill `out` with the given rows, which ascend, computed in its precision."""
         left, right = self._sides(out.dtype)
-        self._weighted(self._pairing.matrix(left[rows], right, out))
+        if len(rows) == self.size:
+            self._weighted(self._pairing.square(left, right, out))
+        else:
+            self._weighted(self._pairing.matrix(left[rows], right, out))
 
     @property
     def suits_single_precision(self) -> bool:
@@ -56,23 +62,19 @@ class Gram:
     def diagonal(self) -> Array:
         return self._weighted(self._pairing.diagonal(self.points))
 
-    def times(self, coefficients: Array, rows: Array | None = None) -> Array:
-        """K @ coefficients, or the given rows of it."""
+    def times(self, coefficients: Array) -> Array:
+        """K @ coefficients, in their precision."""
         left, right = self._sides(coefficients.dtype)
-        return self._times(left if rows is None else left[rows], right, coefficients)
-
-    def predict(self, new: Array, coefficients: Array) -> Array:
-        """K(new, points) @ coefficients."""
-        if new.shape[1] != self.points.shape[1]:
-            raise InputError(f"the fit takes {self.points.shape[1]} columns, but the data has {new.shape[1]}")
-        return self._times(self._pairing.left(new), self._right, coefficients)
-
-    def _times(self, left: Array, right: Array, coefficients: Array) -> Array:
         if self.kernel.is_linear:
             return self._weighted(left @ (self.points.T @ coefficients))
-        is_used = coefficients != 0
-        used = np.flatnonzero(is_used if is_used.ndim == 1 else is_used.any(axis=1))
-        return self._weighted(self._pairing.times(left, right[used], coefficients[used]))
+        is_used = coefficients != 0 if coefficients.ndim == 1 else (coefficients != 0).any(axis=1)
+        used, weights = is_used.nonzero()[0], coefficients[is_used]
+        if len(used) < _MANY_USED or not self._pairing.is_symmetric:
+            return self._weighted(self._pairing.times(left, right[used], weights))
+        product = np.empty(coefficients.shape, np.result_type(left, coefficients))
+        product[used] = self._pairing.square_times(left[used], right[used], weights)
+        product[~is_used] = self._pairing.times(left[~is_used], right[used], weights)
+        return self._weighted(product)
 
     def _sides(self, dtype: Any) -> tuple[Array, Array]:
         return self._single if dtype == np.float32 else (self._left, self._right)
@@ -92,7 +94,7 @@ class Gram:
 
     @cached_property
     def _right(self) -> Array:
-        return self._pairing.right(self.points)
+        return self._pairing.right(self._left)
 
     @cached_property
     def _single(self) -> tuple[Array, Array]:

@@ -13,7 +13,7 @@ from typing import Any
 
 import mpmath
 import numpy as np
-from sympy import Abs, Add, Dummy, Expr, Function, Max, Min, Mul, Pow, S, lambdify, sqrt
+from sympy import Abs, Add, Dummy, Expr, Function, Max, Min, Mul, Pow, S, Symbol, lambdify, sqrt
 
 from symsvm.derivations.algebra.nodes import Dot, Norm, Vector, is_vector
 from symsvm.derivations.numeric.program import Array
@@ -39,6 +39,7 @@ class Lambdified:
     stretch: Expr
     constants: tuple[Expr, ...]
     uses: frozenset[Expr]
+    parameters: set[Symbol]
 
 
 @lru_cache(maxsize=256)
@@ -54,7 +55,7 @@ def lambdify_kernel(formula: Expr) -> Lambdified:
     arguments = [*PRIMITIVES, *constants.values()]
     function = lambdify(arguments, body, [_OPERATIONS], use_imps=False, docstring_limit=0)
     uses = frozenset(expression.free_symbols & set(PRIMITIVES))
-    return Lambdified(expression, function, stretch, tuple(constants), uses)
+    return Lambdified(expression, function, stretch, tuple(constants), uses, formula.free_symbols - {X, Z})
 
 
 def is_rational_valued(expression: Expr) -> bool:

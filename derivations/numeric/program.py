@@ -51,6 +51,10 @@ class Sparse:
         return Sparse(self.columns, self.rows, self.values, (self.shape[1], self.shape[0]))
 
     def __abs__(self) -> Sparse:
+        return self._absolute
+
+    @cached_property
+    def _absolute(self) -> Sparse:
         return Sparse(self.rows, self.columns, abs(self.values), self.shape)
 
     def __matmul__(self, other: Array) -> Array:

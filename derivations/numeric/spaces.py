@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import mpmath
@@ -36,11 +36,8 @@ def choose_kernels(model: Model, choice: KernelChoice, values: Mapping[str, Any]
 
 def definiteness(kernel: Kernel) -> str | None:
     """What is proved of a kernel: "positive", "conditional" or nothing."""
-    return "positive" if kernel.is_linear else None if kernel.formula is None else _guarantee(kernel)
-
-
-@lru_cache(maxsize=64)
-def _guarantee(kernel: Kernel) -> str | None:
+    if kernel.is_linear:
+        return "positive"
     from symsvm.derivations.kernels.validity import guarantee
 
     return guarantee(kernel)

@@ -50,8 +50,8 @@ def _set_threads(counts: list[int]) -> None:
         library.set_num_threads(count)
 
 
-def share_out(work: Callable[[Task], None], tasks: Sequence[Task]) -> None:
-    """Do `work` on every task, in any order. A thread is worth starting for two tasks or more."""
+def share_out(work: Callable[[Task], None], tasks: Sequence[Task], most_threads: int) -> None:
+    """Do `work` on every task, in any order."""
     waiting, errors = iter(tasks), []
 
     def serve() -> None:
@@ -63,7 +63,7 @@ def share_out(work: Callable[[Task], None], tasks: Sequence[Task]) -> None:
             list(waiting)
 
     with serial_blas() as allowed:
-        helpers = [Thread(target=serve) for _ in range(min(allowed, len(tasks) // 2, 8) - 1)]
+        helpers = [Thread(target=serve) for _ in range(min(allowed, most_threads, len(tasks), 8) - 1)]
         for helper in helpers:
             helper.start()
         serve()

@@ -56,7 +56,7 @@ def test_blocks_diagonals_and_products_follow_the_formula(text):
     kernel, expected = parse_kernel(text), by_hand(BY_HAND[text], new, x)
     gram = Gram(kernel, x)
     assert kernel.block(new, x) == pytest.approx(expected, rel=1e-12, abs=1e-14)
-    assert gram.predict(new, weights) == pytest.approx(expected @ weights, rel=1e-12)
+    assert kernel.times(new, x, weights) == pytest.approx(expected @ weights, rel=1e-12)
     assert gram.diagonal() == pytest.approx([BY_HAND[text](each, each) for each in x], rel=1e-12)
     precise = converted(x, lambda above, below: mpmath.mpf(above) / below)
     assert kernel.block(precise, precise).astype(float) == pytest.approx(gram.block(), rel=1e-12, abs=1e-14)
@@ -84,13 +84,14 @@ def _thread_counts():
 
 
 def test_many_tiles_and_threads_give_the_same_matrix():
-    x, new, weights = points(900), points(400, 1), points(900, 2)
-    gram, expected = Gram(parse_kernel("rbf(gamma=1/3)"), x, weight=2), 2 * rbf_kernel(new, x, gamma=1 / 3)
+    x, weights = points(1300), points(1300, 2) * (np.arange(1300) % 3 > 0)[:, None]
+    gram, expected = Gram(parse_kernel("rbf(gamma=1/3)"), x, weight=2), 2 * rbf_kernel(x, gamma=1 / 3)
     with threadpool_limits(1):
-        alone = gram.predict(new, weights)
+        alone = gram.times(weights)
     with threadpool_limits(2):
         before = _thread_counts()
-        assert gram.predict(new, weights).tolist() == alone.tolist()
+        assert gram.times(weights).tolist() == alone.tolist()
+        assert np.allclose(gram.block(), expected, rtol=0, atol=1e-13)
         assert _thread_counts() == before
     assert np.allclose(alone, expected @ weights, rtol=0, atol=1e-11)
     assert np.allclose(gram.block(dtype=np.float32), gram.block(), rtol=0, atol=1e-4)
@@ -98,7 +99,7 @@ def test_many_tiles_and_threads_give_the_same_matrix():
 
 def test_an_error_in_a_thread_reaches_the_caller():
     with threadpool_limits(2), pytest.raises(ZeroDivisionError):
-        share_out(lambda task: 1 / (task - 30), range(40))
+        share_out(lambda task: 1 / (task - 30), range(40), 2)
 
 
 @pytest.mark.parametrize("text", ["rbf(gamma=1)", "exp(-norm(x - z))", "perceptron"])
@@ -148,7 +149,7 @@ def test_matrices_and_functions_stand_in_for_formulas():
     for gram, rows in ((precomputed, new @ x.T), (called, new)):
         assert gram.block(np.array([3, 1]), np.array([0, 3])) == pytest.approx(x[[3, 1]] @ x[[0, 3]].T)
         assert gram.diagonal() == pytest.approx((x * x).sum(axis=1))
-        assert gram.predict(rows, weights) == pytest.approx(new @ x.T @ weights)
+        assert gram.kernel.block(rows, gram.points) @ weights == pytest.approx(new @ x.T @ weights)
 
 
 @pytest.mark.parametrize(
