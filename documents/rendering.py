@@ -68,10 +68,11 @@ def render_files(
 ) -> dict[Path, bytes]:
     """The contents of the document's file, and of the figures that go beside it."""
     document, voice = voiced(document, lang, notation)
-    writer = choose_writer(path, style)(voice, path.stem)
-    text = writer.write(document)
-    if path.suffix.lower() == ".pdf":
+    is_compiled = path.suffix.lower() == ".pdf"
+    writer = choose_writer(path, style)(voice, None if is_compiled else path)
+    text, figures = writer.write(document), writer.figures.contents
+    if is_compiled:
         from symsvm.documents.formats.pdf import compile_pdf
 
-        return {path: compile_pdf(text, writer.figures)}
-    return {path: text.encode(), **{path.with_name(name): figure for name, figure in writer.figures.items()}}
+        return {path: compile_pdf(text, figures)}
+    return {path: text.encode(), **{path.with_name(name): figure for name, figure in figures.items()}}

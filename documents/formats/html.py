@@ -32,8 +32,8 @@ WIDEST_INLINE = 12
 class HtmlFragment(Writer):
     """An element to put in another page, such as a notebook. Its styles reach nothing outside it."""
 
-    def __init__(self, voice: Voice, stem: str = "") -> None:
-        super().__init__(voice, stem)
+    def __init__(self, voice: Voice, path: Path | None = None) -> None:
+        super().__init__(voice, path)
         self._contents: list[str] = []
 
     def page(self, document: Document, body: str) -> str:

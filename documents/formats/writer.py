@@ -1,9 +1,9 @@
 """What the writers of all formats share: the walk over a document, its numbering and its figures' files."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import count
+from pathlib import Path
 
 from symsvm.derivations.statements import Step
 from symsvm.documents.content import (
@@ -23,20 +23,20 @@ from symsvm.documents.content import (
     say,
 )
 from symsvm.documents.drawing import draw
+from symsvm.documents.figure_files import FigureFiles
 from symsvm.documents.maths.boxes import Boxes
 from symsvm.documents.maths.breaking import Line, Measure, Row, align
 from symsvm.documents.voice import Voice, Words
 
 
 class Writer(ABC):
-    """Writes one document. `stem` starts the names of the `figures` that go beside its file."""
+    """Writes one document. Its `figures` go beside the file `path`."""
 
-    def __init__(self, voice: Voice, stem: str = "") -> None:
+    def __init__(self, voice: Voice, path: Path | None = None) -> None:
         self.voice = voice
-        self.figures: dict[str, bytes] = {}
+        self.figures = FigureFiles(path)
         self.step_numbers = count(1)
         self.figure_numbers = count(1)
-        self._stem = stem
         self._numbered = True
         self._sections = [0]
 
@@ -108,11 +108,7 @@ class Writer(ABC):
 
     def beside(self, figure: Figure, kind: str) -> str:
         """Draw a figure for a file beside the document, and give that file's name."""
-        stem = re.sub(r"[^A-Za-z0-9_]+", "-", f"{self._stem}-{figure.name}").strip("-")
-        names = (f"{stem}.{kind}" if k == 1 else f"{stem}-{k}.{kind}" for k in count(1))
-        name = next(name for name in names if name not in self.figures)
-        self.figures[name] = draw(figure, self.voice, kind)
-        return name
+        return self.figures.add(figure.name, f".{kind}", draw(figure, self.voice, kind))
 
     def caption(self, figure: Figure) -> str:
         return self.inline(say("common.caption", number=str(next(self.figure_numbers)), text=figure.caption))

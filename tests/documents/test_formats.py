@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
+from matplotlib.patches import Circle
 from sympy import ImmutableMatrix, Rational, Symbol
 from typesetting import needs_tex, typeset
 
@@ -216,3 +217,22 @@ def test_the_contents_of_a_whole_course_fit_one_slide(tmp_path):
     chapters = [Section(f"Chapter {k}", [Paragraph(["text"])]) for k in range(12)]
     for _ in range(2):
         typeset(Written(Document("Course", chapters, contents=True)), tmp_path, "beamer")
+
+
+@pytest.mark.parametrize(("name", "suffix"), [("notes.tex", ".pdf"), ("notes.md", ".svg")])
+def test_a_figure_replaces_only_its_own_untouched_file(name, suffix, tmp_path):
+    def save(height, document=name):
+        figure = Figure("plot", say("common.and"), lambda page, _: page.add_artist(Circle((0, height))))
+        Written(Document("Notes", [figure])).save(tmp_path / document)
+        return {path.stem: path.read_bytes() for path in tmp_path.glob(f"*{suffix}")}
+
+    (tmp_path / f"notes-plot{suffix}").write_bytes(b"mine")
+    first, second = save(0), save(1)
+    assert first.keys() == second.keys() == {"notes-plot", "notes-plot-2"}
+    assert second["notes-plot"] == b"mine" and second["notes-plot-2"] != first["notes-plot-2"]
+    assert f"notes-plot-2{suffix}" in (tmp_path / name).read_text()
+    # Another document whose name gives the same stem keeps off the first one's figure.
+    assert save(0, f"\N{CJK UNIFIED IDEOGRAPH-4E2D}{name}").items() > second.items()
+    edited = b" " + second["notes-plot-2"]
+    (tmp_path / f"notes-plot-2{suffix}").write_bytes(edited)
+    assert save(1)["notes-plot-2"] == edited
