@@ -17,6 +17,7 @@ from symsvm.documents.content import (
     Text,
     formula,
     say,
+    signed,
 )
 from symsvm.documents.figures.hyperplanes import comparison_figure, plane_name
 from symsvm.documents.figures.scene import Names
@@ -93,7 +94,3 @@ def _details(points: NDArray[Any], plane: Hyperplane) -> list[Block]:
         say("comparison.some-rows", count=len(shown), rows=len(points)) if len(shown) < len(points) else None
     )
     return [Table([formula(name) for name in header], rows, caption, align="r" * len(header))]
-
-
-def signed(label: int) -> Inline:
-    return formula("+1" if label > 0 else "-1")

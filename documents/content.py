@@ -83,6 +83,10 @@ def formula(template: str, /, **blanks: Inline) -> Formula:
     return Formula(template, blanks)
 
 
+def signed(label: float) -> Formula:
+    return formula("+1" if label > 0 else "-1")
+
+
 @dataclass(frozen=True)
 class Paragraph:
     """Sentences that run on. A lone `Text` among blocks is a paragraph too."""

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from symsvm.derivations.algebra.written import symbols_in
 from symsvm.derivations.derivation import Derivation
+from symsvm.derivations.duality.convexity import degree
 from symsvm.derivations.kernels.catalogue import Kernel
 from symsvm.derivations.statements import Implication, Relation, Step
 from symsvm.documents.content import (
@@ -179,7 +180,10 @@ class _Story:
             )
         sense = self.derivation.model.problem.sense
         yield from self._shown(self._stage("dual", "dual"), say(f"derivation.dual.{sense}"))
-        yield say("derivation.dual.strong")
+        primal = self.derivation.primal
+        unknowns = {each.symbol for each in primal.unknowns}
+        is_linear = all(degree(each.relation.surplus, unknowns) <= 1 for each in primal.constraints)
+        yield say("derivation.dual.strong" if is_linear else "derivation.dual.slater")
 
     @staticmethod
     def _about(steps: Sequence[Step], key: str) -> Text:
@@ -229,7 +233,10 @@ class _Story:
         if rows:
             yield say("derivation.kkt.cases")
             yield Table([say(f"derivation.kkt.{key}") for key in ("when", "then", "meaning", "check")], rows)
-            yield say("derivation.kkt.support")
+            cases = (s.statement for s in self._stage("kkt") if isinstance(s.statement, Implication))
+            named = symbols_in(*(side for case in cases for when in case.when for side in when.sides))
+            multipliers = [each.entry for each in self.derivation.dual.unknowns if each.symbol in named]
+            yield say("derivation.kkt.support", names=Series(multipliers, "or"))
 
     def recovery(self) -> Iterator[Block]:
         yield from self._shown(self._stage("recovery", "recover-value"), say("derivation.recovery.values"))

@@ -12,7 +12,7 @@ from sympy import ImmutableMatrix
 from symsvm.derivations.algebra.nodes import real
 from symsvm.derivations.algebra.written import plus, substitute, times
 from symsvm.derivations.errors import InputError
-from symsvm.derivations.statements import Constraint, Problem, Relation
+from symsvm.derivations.statements import Relation
 from symsvm.documents import exercises_models, exercises_points
 from symsvm.documents.content import (
     Block,
@@ -27,12 +27,14 @@ from symsvm.documents.content import (
     Table,
     formula,
     say,
+    signed,
 )
 from symsvm.documents.exercises_models import DualQuestion, ErrorQuestion
 from symsvm.documents.exercises_points import Data, MachineQuestion, PerceptronQuestion
 from symsvm.documents.figures.solutions import solution_figure
 from symsvm.documents.models import declared
 from symsvm.documents.perceptron_run import bound_blocks, brief, compact_table, outcome, point, rule_sentence
+from symsvm.documents.worked.problems import written_problem
 from symsvm.solvers.perceptron_loop import to_integers
 from symsvm.solvers.solution import Solution
 from symsvm.solvers.working import dual_numbers, gram_matrix, support_system
@@ -93,8 +95,7 @@ def answer_blocks(question: Question, pictured_as: tuple[int, int] | None) -> li
 
 def _picture(question: MachineQuestion, variant: int, number: int) -> Figure:
     figure = solution_figure(question.solution)
-    caption = say("exercises.caption", variant=variant, number=number, caption=figure.caption)
-    return replace(figure, name=f"answer-{variant}-{number}", caption=caption, size=(4.8, 2.9))
+    return replace(figure, name=f"answer-{variant}-{number}", size=(4.8, 2.9))
 
 
 def _equations(solution: Solution) -> list[Relation]:
@@ -111,7 +112,7 @@ def _tasks(*names: str) -> Items:
 
 def _data_table(data: Data, *columns: tuple[str, Sequence[Inline]]) -> Table:
     header = [formula(name) for name in ("i", "x[i]", "y[i]", *(name for name, _ in columns))]
-    signs = [formula("+1" if label > 0 else "-1") for label in data.y]
+    signs = map(signed, data.y)
     rows = zip(
         range(1, len(data.y) + 1), map(point, data.x), signs, *(cells for _, cells in columns), strict=True
     )
@@ -146,10 +147,8 @@ def _machine_question(question: MachineQuestion) -> list[Block]:
 def _machine_answer(question: MachineQuestion) -> list[Block]:
     data, solution, values = question.data, question.solution, question.solution.values
     assert solution.decisions is not None and solution.predictor is not None and solution.margin is not None
-    dual = dual_numbers(solution)
     columns = [("alpha[i]", list(values["alpha"])), ("y[i]*f(x[i])", list(solution.decisions * data.y))]
     columns += [] if data.cost is None else [("xi[i]", list(values["xi"]))]
-    unknowns = solution.derivation.dual.unknowns
     support = Series([row + 1 for row in solution.support])
     weights = [say("exercises.answer-weights", w=tuple(values["w"]))] if "w" in values else []
     decision = solution.predictor.formula()
@@ -160,7 +159,7 @@ def _machine_answer(question: MachineQuestion) -> list[Block]:
         say("exercises.answer-gram"),
         Display([formula("K = {gram}", gram=ImmutableMatrix(gram_matrix(solution)))]),
         say("exercises.answer-dual"),
-        Display([Problem("maximize", dual.objective, unknowns, tuple(map(Constraint, dual.constraints)))]),
+        written_problem(dual_numbers(solution)),
         say("exercises.answer-support", support=support),
         Display(_equations(solution)),
         Paragraph([say("exercises.answer-solved", b=values["b"]), *weights, found]),
@@ -181,7 +180,7 @@ def _perceptron_question(question: PerceptronQuestion) -> list[Block]:
 def _perceptron_answer(question: PerceptronQuestion) -> list[Block]:
     run = question.study.run
     weights = say("training.weights", w=point(run.w or ()), b=brief(run.b))
-    table = compact_table(run, list(run.trace()), first_row=1)
+    table = compact_table(run, list(run.trace()))
     return [
         Paragraph([*outcome(question.study).sentences, weights]),
         table,

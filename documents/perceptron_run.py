@@ -20,6 +20,7 @@ from symsvm.documents.content import (
     Text,
     formula,
     say,
+    signed,
 )
 from symsvm.documents.figures.perceptrons import study_figure
 from symsvm.documents.figures.scene import Names
@@ -84,7 +85,7 @@ def weight_blocks(run: Run, names: Names) -> list[Block]:
             say("training.offset", b=brief(run.b)),
             *_listing([say("training.feature"), formula("w")], rows),
         ]
-    counted = [(row, int(run.signs[row]), int(count)) for row, count in enumerate(run.counts) if count]
+    counted = [(row + 1, signed(run.signs[row]), int(count)) for row, count in enumerate(run.counts) if count]
     header = [say("training.row"), formula("y[i]"), formula("n[i]")]
     total = formula(
         "s = {rate}*sum(i, n[i]*y[i]*K(x[i], x)) + b"
@@ -134,14 +135,14 @@ def classic_table(run: Run, samples: Iterable[Sample]) -> Table:
     return Table(header, [[decimal(number) for number in row] for row in classic_rows(run, samples)])
 
 
-def compact_table(run: Run, samples: Sequence[Sample], first_row: int = 0, first_pass: int = 1) -> Table:
+def compact_table(run: Run, samples: Sequence[Sample], first_pass: int = 1) -> Table:
     features = len(run.w) if run.w is not None and len(run.w) <= MOST_TABULATED_FEATURES else 0
     header = [say("training.pass"), say("training.row"), formula("y"), formula("s"), say("training.mistake")]
     rows = [
         [
             first_pass + position // len(run.signs),
-            first_row + sample.row,
-            int(run.signs[sample.row]),
+            sample.row + 1,
+            signed(run.signs[sample.row]),
             decimal(sample.sum),
             say("training.yes" if sample.error else "training.no"),
             *map(decimal, [*(sample.w or ())[:features], sample.b]),
@@ -170,7 +171,7 @@ def overlap_blocks(run: Run, overlap: Overlap) -> list[Block]:
     is_short = run.points.shape[1] <= MOST_TABULATED_FEATURES
     header = [say("training.row"), formula("y[i]"), *([formula("x[i]")] * is_short), formula("lambda[i]")]
     rows = [
-        [row, int(run.signs[row]), *([point(run.points[row])] * is_short), brief(overlap.weights[row])]
+        [row + 1, signed(run.signs[row]), *([point(run.points[row])] * is_short), brief(overlap.weights[row])]
         for row in overlap.rows
     ]
     where = say("training.in-feature-space") if overlap.point is None else say("training.one-point")

@@ -6,7 +6,7 @@ from symsvm.documents.formats.latex_tables import Panel, over_pages
 
 
 class Article(Fragment):
-    sheet = Sheet(text=43, reason=10.5, unbroken=18)
+    sheet = Sheet(text=43, reasons=(18, 14, 10.5), unbroken=18)
     rules = (r"\toprule", r"\midrule", r"\bottomrule")
 
     def page(self, document: Document, body: str) -> str:
@@ -16,18 +16,15 @@ class Article(Fragment):
             *self.packages(),
             r"\usepackage[margin=22mm,bottom=26mm]{geometry}",
             r"\usepackage{longtable,parskip}",
-            r"\usepackage[font=small]{caption}",
+            r"\usepackage[font=small,skip=4pt,hypcap=false]{caption}",
             r"\usepackage[hidelinks,bookmarksnumbered]{hyperref}",
             r"\setlength{\mathindent}{1em}",
-            r"\renewcommand{\topfraction}{0.9}\renewcommand{\bottomfraction}{0.9}",
-            r"\renewcommand{\textfraction}{0.05}\renewcommand{\floatpagefraction}{0.8}",
-            r"\makeatletter\setlength{\@fptop}{0pt}\setlength{\@fpsep}{2em}\makeatother",
-            r"\makeatletter\@beginparpenalty=1500 \makeatother",
+            r"\makeatletter\@beginparpenalty=10000 \makeatother",
             r"\clubpenalty=9000 \widowpenalty=9000 \raggedbottom",
             *self.settings(),
             r"\begin{document}",
             rf"\begin{{center}}\LARGE {self.inline(document.title)}{subtitle}\end{{center}}\medskip",
-            *([r"\setcounter{tocdepth}{2}", r"\tableofcontents"] if document.contents else []),
+            *([r"\setcounter{tocdepth}{2}", r"\tableofcontents", r"\bigskip"] if document.contents else []),
         ]
         return "\n".join([*lines, "", body, "", r"\end{document}", ""])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from symsvm.derivations.statements import Step
 from symsvm.documents.content import Block, Document, Figure, Inline, Items, Section, Steps, Table
@@ -26,11 +26,17 @@ _LINES = {boxes.PLAIN: 1.5, boxes.BRACKETED: 1.6, boxes.FRACTION: 2.4, boxes.LIM
 
 @dataclass(frozen=True)
 class Sheet:
-    """The widths of the text and of the reasons, in em, and the most lines that are kept on one page."""
+    """The widths of the text and of the reasons, in em, and the most lines that are kept on one page.
+
+    The reasons take the widest of their widths that costs the formulas no line.
+    """
 
     text: float
-    reason: float
+    reasons: tuple[float, ...]
     unbroken: int
+    #: The em of a table and of a reason, in that of the text.
+    table_size: float = 0.93
+    reason_size: float = 0.86
 
     @property
     def table_lines(self) -> int:
@@ -41,7 +47,7 @@ class Sheet:
 class Fragment(Writer):
     """Needs only amsmath and graphicx, and fits the narrowest of the standard classes."""
 
-    sheet = Sheet(text=32.5, reason=8.5, unbroken=30)
+    sheet = Sheet(text=32.5, reasons=(13, 8.5), unbroken=30)
     rules = (r"\hline\noalign{\smallskip}", r"\noalign{\smallskip}\hline\noalign{\smallskip}", r"\hline")
 
     def page(self, document: Document, body: str) -> str:
@@ -55,8 +61,7 @@ class Fragment(Writer):
             r"\setlength{\jot}{5pt}",
             r"\renewcommand{\arraystretch}{1.15}",
             r"\providecommand{\stepnote}[2]{%",
-            rf"  \parbox{{{self.sheet.reason}em}}"
-            r"{\footnotesize\raggedright\strut #1 \textit{[#2]}\strut}%",
+            r"  \parbox{\stepwidth}{\footnotesize\raggedright\strut #1 \textit{[#2]}\strut}%",
             rf"  \stepcounter{{equation}}\makebox[{NUMBER}em][r]{{\small(\arabic{{equation}})}}}}",
         ]
 
@@ -83,15 +88,18 @@ class Fragment(Writer):
         return super().blocks(blocks).replace("\n\n% symsvm:", "\n% symsvm:")
 
     def steps(self, steps: Steps) -> str:
-        measure = ems(self.sheet.text - self.sheet.reason - NUMBER - GUTTER - 1)
+        room = self.sheet.text - NUMBER - GUTTER - 1
+        layouts = {width: self.step_lines(steps.steps, ems(room - width)) for width in self.sheet.reasons}
+        width = max(width for width, lines in layouts.items() if lines == layouts[min(layouts)])
         own = [directives(step, steps.model, self.voice) for step in steps.steps]
         changes = ["", *("" if new == old else _comments(new) for old, new in pairwise(own))]
-        written = map(self._step, steps.steps, self.step_lines(steps.steps, measure))
+        written = map(self._step, steps.steps, layouts[width], repeat(width))
         rows = [change + row for change, row in zip(changes, written, strict=True)]
-        return _comments(own[0]) + _aligned(rows) + "\n" + _comments(["reset"]).strip()
+        opening = f"{_comments(own[0])}\\def\\stepwidth{{{width}em}}%\n"
+        return opening + _aligned(rows) + "\n" + _comments(["reset"]).strip()
 
-    def _step(self, step: Step, lines: list[Line]) -> str:
-        reason = latex_spans(self.voice.spans(self.voice.reason(step)), self.sheet.reason)
+    def _step(self, step: Step, lines: list[Line], width: float) -> str:
+        reason = latex_spans(self.voice.spans(self.voice.reason(step)), width / self.sheet.reason_size)
         first, *others = map(_row, lines)
         first += f"\n    \\tag*{{\\stepnote{{{reason}}}{{{self.check(step)}}}}}"
         return self._break(lines).join([first, *others])
@@ -103,7 +111,9 @@ class Fragment(Writer):
 
     def display(self, rows: list[Row]) -> str:
         lines = [line for own in align(rows, ems(self.sheet.text - 2)) for line in own]
-        return _comments(["skip"]) + _aligned([self._break(lines).join(map(_row, lines))])
+        # After an ampersand, TeX would space a minus sign as a subtraction.
+        body = self._break(lines).join(map(_row, lines)).replace("& - ", "& {-} ")
+        return _comments(["skip"]) + _aligned([body])
 
     def listing(self, text: str) -> str:
         width = int((self.sheet.text - 3) / TYPEWRITER)
@@ -119,13 +129,22 @@ class Fragment(Writer):
         return "\n".join([rf"\begin{{{kind}}}", *entries, rf"\end{{{kind}}}"])
 
     def figure(self, figure: Figure) -> str:
-        share = min(figure.size[0] / 6.5, 1)
+        """Not a float: the prose speaks of a figure by its place."""
+        share = min(figure.size[0] / 6.8, 1)
         picture = rf"\includegraphics[width={share:.2f}\linewidth]{{{self.beside(figure, 'pdf')}}}"
-        caption = rf"\caption[]{{{self.inline(figure.caption)}}}"
-        return "\n".join([r"\begin{figure}[!htbp]", r"\centering", picture, caption, r"\end{figure}"])
+        lines = [
+            r"\par\medskip\noindent\begin{minipage}{\linewidth}\centering",
+            r"\expandafter\def\csname @captype\endcsname{figure}",
+            picture,
+            rf"\caption[]{{{self.inline(figure.caption)}}}",
+            r"\end{minipage}\par\medskip",
+        ]
+        return "\n".join(lines)
 
     def table(self, table: Table) -> str:
-        return "\n\n".join(map(self.tabular, panels(table, self.voice, self.sheet.text)))
+        return "\n\n".join(
+            map(self.tabular, panels(table, self.voice, self.sheet.text / self.sheet.table_size))
+        )
 
     def tabular(self, panel: Panel) -> str:
         return in_parts(panel, self.rules, self.sheet.table_lines)
@@ -140,4 +159,9 @@ def _comments(directives: Sequence[str]) -> str:
 
 
 def _aligned(rows: Sequence[str]) -> str:
-    return "\n".join([r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
+    """No page ends after a first step of one line, or before such a last one."""
+    body = rows[0]
+    for k, (above, below) in enumerate(pairwise(rows), 2):
+        is_kept = k in (2, len(rows)) and r"\\" not in above + below
+        body += f" \\\\{'*' * is_kept}\n{below}"
+    return "\n".join([r"\begin{align*}", body, r"\end{align*}"])

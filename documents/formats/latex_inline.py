@@ -17,14 +17,15 @@ def latex_words(words: Words) -> str:
     return rf"\{_FONTS[words.style]}{{{text}}}" if words.style else text
 
 
-def latex_formula(formula: Boxes, room: float) -> str:
+def latex_formula(formula: Boxes, room: float, unaided: float = WIDEST_UNAIDED) -> str:
     """A formula for lines of `room` em."""
     whole = glue(formula)
-    if whole.width <= min(room, WIDEST_UNAIDED):
+    if whole.width <= min(room, unaided):
         return f"${whole.latex}$" if formula else ""
     parts = [part if part.width <= room else shrunk(part, room, displayed=False) for part in pieces(formula)]
     return "$" + r" \allowbreak ".join(part.latex for part in parts) + "$"
 
 
 def latex_spans(spans: Iterable[Span], room: float) -> str:
-    return "".join(latex_words(s) if isinstance(s, Words) else latex_formula(s, room) for s in spans)
+    """For ragged lines, where a formula that fits a line can wait for the next."""
+    return "".join(latex_words(s) if isinstance(s, Words) else latex_formula(s, room, room) for s in spans)

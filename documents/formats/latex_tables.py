@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, floor
 
 from symsvm.documents.content import Table
 from symsvm.documents.formats.latex_inline import latex_spans
@@ -37,8 +37,8 @@ def panels(table: Table, voice: Voice, room: float) -> Iterator[Panel]:
         Extent(max(cell.natural for cell in column), max(cell.least for cell in column))
         for column in zip(*extents, strict=True)
     ]
-    is_wide = sum(column.natural + COLUMN_GAP for column in columns) > room + COLUMN_GAP
-    gap = TIGHT_GAP if is_wide and len(columns) > 5 else COLUMN_GAP
+    spare = (room - sum(column.natural for column in columns)) / max(len(columns) - 1, 1)
+    gap = min(max(floor(10 * spare) / 10, TIGHT_GAP), COLUMN_GAP) if len(columns) > 5 else COLUMN_GAP
     between = "" if gap == COLUMN_GAP else rf"@{{\hspace{{{gap}em}}}}"
     sides = alignments(table)
     for number, widths in enumerate(fit_columns(columns, room, gap)):

@@ -3,29 +3,48 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from symsvm.documents.content import Block, Document, Figure, Inline, Section, say
+from symsvm.documents.content import Block, Document, Figure, Inline, Paragraph, Section, Text, say
 from symsvm.documents.formats.article import Article
 from symsvm.documents.formats.latex import Sheet
 from symsvm.documents.formats.latex_tables import Panel, in_parts
 
+MOST_LINES_BESIDE = 3
+
 
 class Slides(Article):
-    sheet = Sheet(text=44, reason=11.5, unbroken=17)
+    sheet = Sheet(text=44, reasons=(19, 15, 11.5), unbroken=17, table_size=1, reason_size=0.93)
+    _lines_beside = 0
 
     def write(self, document: Document) -> str:
         return self.page(document, self._frames(document.title, document.blocks, 1))
 
     def _frames(self, title: Inline, blocks: Sequence[Block], depth: int) -> str:
-        parts: list[str] = []
-        # A figure has a frame of its own, and so has each section.
-        for kind, group in groupby(blocks, lambda block: isinstance(block, Section | Figure) and type(block)):
-            run = list(group)
-            if kind is Section:
-                parts += [self._part(section, depth) for section in run if isinstance(section, Section)]
+        parts = []
+        for run in self._runs(blocks):
+            if isinstance(run[0], Section):
+                parts.append(self._part(run[0], depth))
             else:
+                self._lines_beside = sum(self._lines(block) for block in run if not isinstance(block, Figure))
                 opening = rf"\begin{{frame}}[allowframebreaks]\frametitle{{{self.inline(title)}}}\small"
                 parts.append(f"{opening}\n{self.blocks(run)}\n\\end{{frame}}")
         return "\n\n".join(parts)
+
+    def _runs(self, blocks: Sequence[Block]) -> list[list[Block]]:
+        """The blocks of each frame. A figure shares one only with a short paragraph that would be alone."""
+        runs: list[list[Block]] = []
+        for is_apart, group in groupby(blocks, lambda block: isinstance(block, Section | Figure)):
+            for run in [[block] for block in group] if is_apart else [list(group)]:
+                pair = [*runs[-1], *run] if runs else []
+                others = [block for block in pair if not isinstance(block, Figure)]
+                if len(pair) == 2 and len(others) == 1 and 0 < self._lines(others[0]) <= MOST_LINES_BESIDE:
+                    runs[-1] = pair
+                else:
+                    runs.append(run)
+        return runs
+
+    def _lines(self, block: Block) -> int:
+        """The lines that a paragraph takes, and 0 for any other block."""
+        return 1 + len(self.voice.plain(block)) // 90 if isinstance(block, Text | Paragraph) else 0
 
     def _part(self, section: Section, depth: int) -> str:
         command = {1: r"\section", 2: r"\subsection"}.get(depth)
@@ -69,9 +88,8 @@ class Slides(Article):
         return "\n".join([*lines, "", body, "", r"\end{document}", ""])
 
     def figure(self, figure: Figure) -> str:
-        """The picture takes the height that its caption leaves."""
-        lines = 1 + len(self.voice.plain(figure.caption)) // 95
-        height = max(0.8 - 0.05 * lines, 0.4)
+        """The picture takes the height that its caption and its paragraph leave."""
+        height = max(0.8 - 0.05 * self._lines(figure.caption) - 0.06 * self._lines_beside, 0.4)
         size = rf"width=\linewidth,height={height:.2f}\textheight,keepaspectratio"
         picture = rf"\includegraphics[{size}]{{{self.beside(figure, 'pdf')}}}"
         caption = rf"\footnotesize {self.inline(figure.caption)}"

@@ -7,7 +7,7 @@ from numbers import Number
 
 from sympy import Expr
 
-from symsvm.documents.content import Inline, Rounded, Table
+from symsvm.documents.content import Formula, Inline, Rounded, Table, signed
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ def alignments(table: Table) -> str:
 
 
 def _is_number(cell: Inline) -> bool:
-    return isinstance(cell, Number | Rounded) or (isinstance(cell, Expr) and bool(cell.is_number))
+    is_label = cell in (signed(1), signed(-1)) if isinstance(cell, Formula) else False
+    return is_label or isinstance(cell, Number | Rounded) or (isinstance(cell, Expr) and bool(cell.is_number))
 
 
 def fit_columns(extents: Sequence[Extent], room: float, gap: float) -> list[dict[int, float]]:

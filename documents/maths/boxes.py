@@ -88,7 +88,8 @@ def mark(sign: str) -> Box:
     width = {"∞": 1.0, "…": 1.34, "∇": 0.84, "/": 0.5, "!": 0.28, ",": 0.28, "′": 0.3, "*": 0.5}.get(
         sign, 0.78
     )
-    return Box(latex, _operator(sign, 0, ' stretchy="false"'), sign, width)
+    glyph = "\N{ASTERISK OPERATOR}" if sign == "*" else sign
+    return Box(latex, _operator(glyph, 0, ' stretchy="false"'), sign, width)
 
 
 def space(latex: str, width: float, text: str = " ", cost: int | None = None) -> Box:
@@ -158,6 +159,9 @@ def scripted(base: Box, below: Box | None = None, above: Box | None = None) -> B
     scripts = [script for script in (below, above) if script]
     latex = base.latex + (f"_{{{below.latex}}}" if below else "") + (f"^{{{above.latex}}}" if above else "")
     mathml = f"<{tag}>{base.mathml}{''.join(script.mathml for script in scripts)}</{tag}>"
+    if above and above.text == "′":
+        # A prime's glyph is raised already, and as a script a browser would shrink it to a speck.
+        mathml = f"<mrow>{scripted(base, below).mathml}{above.mathml}</mrow>"
     text = base.text + _script_text(below, _BELOW, "_") + _script_text(above, _ABOVE, "^")
     width = base.width + SCRIPT * max(script.width for script in scripts) + 0.06
     return Box(latex, mathml, text, width, base.height, base.cost)

@@ -21,6 +21,7 @@ from symsvm.derivations.algebra.nodes import (
 )
 from symsvm.documents.maths import boxes
 from symsvm.documents.maths.boxes import Box, Boxes, glue, listed, mark, scripted
+from symsvm.documents.maths.glyphs import OPERATORS, THIN, decimal, joined, joint, spelled, tight
 from symsvm.documents.maths.lettering import Lettering
 from symsvm.documents.maths.products import Quotient, as_quotient, split_sign
 from symsvm.documents.maths.shown import Shown
@@ -28,11 +29,8 @@ from symsvm.documents.maths.spelling import Spelling
 
 #: A fraction or a root cannot break, so one wider than this many em is written with a slash or a power.
 WIDEST_STACK = 17
-FLOAT_DIGITS = 6
 _CONSTANTS = {S.Exp1: "e", S.Pi: "π", S.ImaginaryUnit: "i", S.NaN: "NaN"}
-_OPERATORS = ("max", "min", "exp", "log", "tanh", "sign", "sin", "cos", "cosh", "sinh")
 _VULGAR = {"1/2": "½", "1/4": "¼"}
-_THIN = replace(boxes.space(r"\,", 0.17, cost=boxes.FACTOR_COST), sign="×")
 
 
 @dataclass(frozen=True)
@@ -75,8 +73,8 @@ class Printer:
         spell = self.lettering.spell_vector if isinstance(symbol, Vector) else self.lettering.spell
         indices = [self._small(index) for index in getattr(expression, "indices", ())]
         if self._is_numbered_above(expression):
-            return spelled(spell(symbol.name), above=glue(boxes.fenced([_joined(indices)], "(", False)))
-        return spelled(spell(symbol.name), _joined(indices) if indices else None, exponent)
+            return spelled(spell(symbol.name), above=glue(boxes.fenced([joined(indices)], "(", False)))
+        return spelled(spell(symbol.name), joined(indices) if indices else None, exponent)
 
     def _is_numbered_above(self, expression: Expr) -> bool:
         if self.lettering.notation.index != "super" or not isinstance(expression, Indexed):
@@ -109,7 +107,7 @@ class Printer:
             is_last = k == len(factors) - 1
             needed = self._needs_brackets(factor, is_last) and len(factors) > 1
             own = self._bracketed(factor, needed or (k > 0 and split_sign(factor)[0]))
-            printed += [_joint(printed[-1], own[0], factor.is_Number), *own] if printed else own
+            printed += [joint(printed[-1], own[0], factor.is_Number), *own] if printed else own
         return printed or [boxes.digits("1")]
 
     def _needs_brackets(self, factor: Expr, is_last: bool) -> bool:
@@ -125,7 +123,7 @@ class Printer:
         printed = self._fraction(quotient)
         for k, factor in enumerate(quotient.after):
             own = self._bracketed(factor, self._needs_brackets(factor, k == len(quotient.after) - 1))
-            printed += [_joint(printed[-1], own[0], factor.is_Number), *own]
+            printed += [joint(printed[-1], own[0], factor.is_Number), *own]
         return printed
 
     def _fraction(self, quotient: Quotient) -> Boxes:
@@ -178,7 +176,7 @@ class Printer:
     def _sum(self, total: Sum) -> Boxes:
         signs = []
         for index, start, end in reversed(total.limits):
-            below = glue([self._small(index), _tight(boxes.relation("=")), self._small(start)])
+            below = glue([self._small(index), tight(boxes.relation("=")), self._small(start)])
             place = boxes.with_limits if self.displayed else scripted
             sign = place(boxes.sigma(self.displayed), below, self._small(end))
             is_whole = start == 1 and end == getattr(index, "size", None)
@@ -207,12 +205,12 @@ class Printer:
         above = glue([mark("∂"), *(operand if is_name else [])])
         below = glue([mark("∂"), *self.boxes(variable)])
         partial = boxes.fraction(above, below, f"{above.text}/{below.text}", self.displayed)
-        return [partial] if is_name else [partial, replace(_THIN, cost=None), *operand]
+        return [partial] if is_name else [partial, replace(THIN, cost=None), *operand]
 
     def _call(self, call: Expr) -> Boxes:
         name, arguments = call.func.__name__, call.args
         if isinstance(call, KroneckerDelta):
-            return [spelled(Spelling("δ"), _joined([self._small(index) for index in arguments]))]
+            return [spelled(Spelling("δ"), joined([self._small(index) for index in arguments]))]
         if name == "factorial":
             return [*self._bracketed(arguments[0], not self._is_tight(arguments[0])), mark("!")]
         if name == "floor":
@@ -223,7 +221,7 @@ class Printer:
             # The map of the kernel K_z is φ_z.
             head, arguments = self.name(Symbol("phi" + arguments[0].name[1:])), arguments[1:]
         else:
-            is_operator = name.lower() in _OPERATORS
+            is_operator = name.lower() in OPERATORS
             head = boxes.function_name(name.lower()) if is_operator else self.name(Symbol(name))
         return [head, *self._fenced(listed(map(self.boxes, arguments)))]
 
@@ -243,7 +241,8 @@ class Printer:
             case "signed":
                 return [mark(parts[0].name), *self._term(parts[1])]
             case "extremum":
-                return [self.extremum(parts[0].name, self._small(parts[1])), *self._term(parts[2])]
+                gap = [replace(THIN, cost=None, text="")] * (getattr(parts[2], "kind", "") == kind)
+                return [self.extremum(parts[0].name, self._small(parts[1])), *gap, *self._term(parts[2])]
         if not parts[0].name:
             return []
         return [mark(parts[0].name) if kind == "mark" else boxes.words(parts[0].name)]
@@ -251,7 +250,7 @@ class Printer:
     def extremum(self, name: str, variables: Box) -> Box:
         """`max` or `min` over some variables."""
         box = (boxes.with_limits if self.displayed else scripted)(boxes.function_name(name), variables)
-        mathml = f"<mrow>{box.mathml}{_THIN.mathml}</mrow>"
+        mathml = f"<mrow>{box.mathml}{THIN.mathml}</mrow>"
         return replace(box, mathml=mathml, text=f"{box.text} ", width=box.width + 0.17)
 
     def _number(self, number: Expr) -> Boxes:
@@ -261,55 +260,10 @@ class Printer:
         if number.is_Rational:
             return self._fraction(Quotient((S(number.p),), (S(number.q),), ()))
         if number.is_Float:
-            return _decimal(number)
+            return decimal(number)
         return [mark("∞") if number is S.Infinity else spelled(Spelling(_CONSTANTS[number]))]
-
-
-def spelled(spelling: Spelling, index: Box | None = None, above: Box | None = None) -> Box:
-    below = [boxes.letter(Spelling(part)) for part in spelling.subscripts] + ([index] if index else [])
-    marks = [mark(sign) for sign in spelling.marks] + ([above] if above else [])
-    return scripted(
-        boxes.letter(spelling), _joined(below, True) if below else None, glue(marks) if marks else None
-    )
-
-
-def _joined(indices: list[Box], apart: bool = False) -> Box:
-    """Indices run together when each is one letter, as in p_ij."""
-    if not apart and all(len(index.text) == 1 and index.text.isalpha() for index in indices):
-        return glue(indices)
-    return glue(box for k, index in enumerate(indices) for box in ([mark(","), index] if k else [index]))
-
-
-def _tight(sign: Box) -> Box:
-    """A sign as it is set in a script, with no space around it."""
-    return replace(mark(sign.text.strip()), latex=sign.latex)
-
-
-def _joint(before: Box, after: Box, is_number: bool) -> Box:
-    """What stands between two factors, so that they cannot be read as one number or one word."""
-    if is_number or after.text[:1].isdigit() or after.latex.startswith(r"\frac"):
-        return boxes.infix("·", boxes.FACTOR_COST)
-    is_word = any(box.latex.startswith((r"\mathrm", r"\text", r"\sqrt")) for box in (before, after))
-    if is_word and not (before.text.isdigit() and after.text.startswith("√")):
-        return _THIN
-    if after.text.startswith(("Σ", *_OPERATORS)):
-        return replace(_THIN, latex="", mathml="" if after.text[0] == "Σ" else _THIN.mathml, width=0)
-    if before.text == ")" and after.text == "(":
-        return replace(boxes.JUXTAPOSED, cost=boxes.FACTOR_COST // 2)
-    return replace(boxes.JUXTAPOSED, text=" " if "_" in before.text or "^" in before.text else "")
 
 
 def _is_loose(factors: tuple[Expr, ...]) -> bool:
     """Whether a numerator needs brackets before a slash."""
     return len(factors) == 1 and isinstance(factors[0], Add | Sum)
-
-
-def _decimal(number: Expr) -> Boxes:
-    """A float with the digits that it was rounded to, or six if it has all of a double's."""
-    digits = len(Decimal(str(number)).as_tuple().digits) if number._prec < 53 else FLOAT_DIGITS
-    mantissa, _, exponent = f"{float(number):.{digits}g}".partition("e")
-    if not exponent:
-        return [boxes.digits(mantissa)]
-    size = [boxes.digits(str(abs(int(exponent))))]
-    ten = scripted(boxes.digits("10"), above=glue([mark("−"), *size] if int(exponent) < 0 else size))
-    return [ten] if mantissa == "1" else [boxes.digits(mantissa), boxes.infix("×", None), ten]

@@ -65,4 +65,6 @@ def implication_row(implication: Implication, printer: Printer) -> Row:
         listed((printer.boxes(as_expression(relation)) for relation in part), boxes.QUAD)
         for part in (implication.when, implication.then)
     )
+    # A break at the conclusion's own sign would leave a lone name after the arrow.
+    then = [replace(box, cost=boxes.NESTING_COST) if box.cost == boxes.RELATION_COST else box for box in then]
     return Row([*when, _GAP], [boxes.relation("=>"), _GAP, *then])

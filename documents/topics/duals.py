@@ -13,8 +13,7 @@ import numpy as np
 from symsvm.derivations.duality.dualize import derive_model
 from symsvm.derivations.language.models import load_model
 from symsvm.derivations.topics.margin import functional_margin
-from symsvm.documents.comparison import signed
-from symsvm.documents.content import Block, Inline, Labeller, Rounded, Section, Table, formula, say
+from symsvm.documents.content import Block, Inline, Labeller, Rounded, Section, Table, formula, say, signed
 from symsvm.documents.derivation import derivation_section
 from symsvm.documents.figures.style import ACCENT, INK, LINES
 from symsvm.documents.topics.experiments import (

@@ -28,6 +28,7 @@ from symsvm.documents.content import (
     Theorem,
     formula,
     say,
+    signed,
 )
 from symsvm.documents.figures.plane import frame, scatter_classes, shade_decision
 from symsvm.documents.figures.scene import Names
@@ -146,7 +147,10 @@ def _xor() -> Section:
         scatter_classes(axes, lifted, np.array(XOR_LABELS) > 0, Names().legend(2, label))
 
     painters = [(say("kernels.attributes"), in_attributes), (say("kernels.features"), in_features)]
-    rows = [[point, label, features.at(point)] for point, label in zip(XOR_POINTS, XOR_LABELS, strict=True)]
+    rows = [
+        [point, signed(label), features.at(point)]
+        for point, label in zip(XOR_POINTS, XOR_LABELS, strict=True)
+    ]
     return Section(
         say("kernels.xor-title"),
         [

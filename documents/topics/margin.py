@@ -8,8 +8,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symsvm.derivations.topics import margin as theory
-from symsvm.documents.comparison import signed, summary_table
-from symsvm.documents.content import Block, Display, Labeller, Section, Steps, Table, Theorem, formula, say
+from symsvm.documents.comparison import summary_table
+from symsvm.documents.content import (
+    Block,
+    Display,
+    Labeller,
+    Section,
+    Steps,
+    Table,
+    Theorem,
+    formula,
+    say,
+    signed,
+)
 from symsvm.documents.figures.plane import draw_line, frame, shade_decision
 from symsvm.documents.figures.scene import Names
 from symsvm.documents.figures.style import ACCENT, INK, LINES

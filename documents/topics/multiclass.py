@@ -76,15 +76,14 @@ def _example(rest: Multiclass[Solution], pairs: Multiclass[Solution]) -> Section
         for name, each in schemes
     ]
     middle = CLASSES == 1
-    unclaimed = int((decisions(rest.machines[1], POINTS[middle]) <= 0).sum())
-    confirm(unclaimed > 0, "the middle class is separable from the rest")
+    confirm(bool((decisions(rest.machines[1], POINTS[middle]) <= 0).all()), "the middle class claims a point")
     return Section(
         say("multiclass.example-title"),
         [
             say("multiclass.example", count=COUNT, rows=len(POINTS), cost=COST),
             Table(header, rows),
             panels("multiclass", say("multiclass.caption"), painters, size=(5.8, 3.2)),
-            say("multiclass.middle", count=unclaimed, size=int(middle.sum())),
+            say("multiclass.middle", size=int(middle.sum())),
             *_ballot(pairs),
         ],
     )

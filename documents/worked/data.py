@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from symsvm.derivations.statements import Declaration
-from symsvm.documents.content import Block, Code, Inline, Paragraph, Series, Table, Text, formula, say
+from symsvm.documents.content import Block, Code, Inline, Paragraph, Series, Table, Text, formula, say, signed
 from symsvm.documents.models import kernel_definition, kernel_formulas
 from symsvm.documents.worked.numbers import MOST_LISTED, brief, datum, grid, point
 from symsvm.documents.worked.source import Source
@@ -83,7 +83,7 @@ def describe_settings(solution: Solution) -> Iterator[Text]:
 
 def _cell(given: Declaration, value: object) -> Inline:
     if given.kind == "label":
-        return formula("+1" if float(value) > 0 else "-1")  # type: ignore[arg-type]
+        return signed(float(value))  # type: ignore[arg-type]
     return point(value, datum) if given.kind == "vector" else datum(value)
 
 

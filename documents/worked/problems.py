@@ -27,7 +27,7 @@ def primal_blocks(solution: Solution) -> Iterator[Block]:
     is_small = entries(solution, multipliers) <= MOST_PRIMAL_ENTRIES and _widest(solution) <= MOST_FEATURES
     if is_linear(solution) and is_small:
         yield say("solution.primal.numbers")
-        yield _written(primal_numbers(solution))
+        yield written_problem(primal_numbers(solution))
 
 
 def dual_blocks(solution: Solution) -> Iterator[Block]:
@@ -36,7 +36,7 @@ def dual_blocks(solution: Solution) -> Iterator[Block]:
     count = entries(solution, solution.derivation.dual.unknowns)
     if count <= MOST_MULTIPLIERS:
         yield say("solution.dual.numbers")
-        yield _written(dual_numbers(solution))
+        yield written_problem(dual_numbers(solution))
     else:
         yield say("solution.dual.too-large", count=count)
 
@@ -96,7 +96,7 @@ def _widest(solution: Solution) -> int:
     return max((solution.givens[given.name].shape[-1] for given in vectors), default=0)
 
 
-def _written(problem: NumericProblem) -> Display:
+def written_problem(problem: NumericProblem) -> Display:
     unknowns = tuple(Declaration(symbol) for symbol in dict.fromkeys(map(symbol_of, problem.variables)))
     constraints = tuple(map(Constraint, _merged([each.map(brief) for each in problem.constraints])))
     sense = "maximize" if problem.sense == "maximize" else "minimize"

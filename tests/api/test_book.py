@@ -1,16 +1,16 @@
 """`symsvm book` and `symsvm.book`."""
 
 import json
-import shutil
 import subprocess
 
 import pytest
+from typesetting import needs_tex
 
 import symsvm
 from symsvm.commands.main import main
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@needs_tex
 @pytest.mark.parametrize("lang", ["en", "es"])
 def test_the_whole_book_compiles_with_no_overfull_line(tmp_path, lang):
     symsvm.book().save(tmp_path / "book.tex", lang=lang)
