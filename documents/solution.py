@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from symsvm.documents.content import (
     Block,
-    Code,
     Document,
     Figure,
     Inline,
@@ -59,9 +58,7 @@ def _sections(parts: Mapping[str, Iterable[Block]]) -> list[Block]:
 
 
 def _document(solution: Solution, source: Source, blocks: list[Block]) -> Document:
-    subtitle = (
-        say("solution.subtitle-for", name=Code(source.name)) if source.name else say("solution.subtitle")
-    )
+    subtitle = say("solution.subtitle-for", name=source.file) if source.name else say("solution.subtitle")
     return Document(model_title(solution.derivation.model), blocks, subtitle)
 
 

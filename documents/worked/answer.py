@@ -75,8 +75,14 @@ def _system(system: LinearSystem) -> Iterator[Block]:
 
 def answer_blocks(solution: Solution, source: Source) -> Iterator[Block]:
     unknowns = solution.derivation.model.problem.unknowns
-    lines = [line for unknown in unknowns for line in _value(solution, unknown)]
-    if lines:
+    # An indefinite kernel has no feature space for a vector to lie in.
+    is_formal = solution.status == "stationary"
+    shown = [unknown for unknown in unknowns if not (is_formal and unknown.kind == "vector")]
+    lines = [line for unknown in shown for line in _value(solution, unknown)]
+    if is_formal:
+        yield say("solution.answer.no-space")
+        yield from [Display(lines)] if lines else []
+    elif lines:
         yield say("solution.answer.values" if is_linear(solution) else "solution.answer.kernel-values")
         yield Display(lines)
     for unknown in unknowns:
@@ -211,8 +217,13 @@ def _note(solution: Solution, note: Note) -> Text:
     name = declared[note.name].entry if note.name in declared else note.name
     if note.kind == "interval":
         interval = solution.intervals[note.name]
+        others = [
+            declared[each].entry for each in solution.intervals if each != note.name and each in declared
+        ]
         key = "interval" if interval.low is not None and interval.high is not None else "half-line"
-        return say(f"solution.notes.{key}", name=name, range=within(name, interval))
+        span = within(name, interval)
+        span = say("solution.notes.to-match", range=span, names=Series(others)) if others else span
+        return say(f"solution.notes.{key}", name=name, range=span)
     return say(f"solution.notes.{note.kind}", name=name, rows=row_numbers(note.rows), count=len(note.rows))
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from symsvm.derivations.statements import Declaration
-from symsvm.documents.content import Block, Code, Inline, Paragraph, Series, Table, Text, formula, say, signed
+from symsvm.documents.content import Block, Inline, Paragraph, Series, Table, Text, formula, say, signed
 from symsvm.documents.models import kernel_definition, kernel_formulas
 from symsvm.documents.worked.numbers import MOST_LISTED, brief, datum, grid, point
 from symsvm.documents.worked.source import Source
@@ -29,9 +29,7 @@ def data_blocks(solution: Solution, source: Source) -> Iterator[Block]:
 
 def describe_data(solution: Solution, source: Source, rows: int) -> Iterator[Inline]:
     if rows:
-        subject = (
-            say("solution.data.file", name=Code(source.name)) if source.name else say("solution.data.unnamed")
-        )
+        subject = say("solution.data.file", name=source.file) if source.name else say("solution.data.unnamed")
         size = say("solution.data.rows", count=rows)
         yield say("solution.data.size", subject=subject, rows=size)
     if solution.features and solution.kernels[0].name != "precomputed":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from symsvm.documents.content import Code, Rounded, Text, say
 from symsvm.documents.figures.scene import Names
@@ -27,11 +28,16 @@ class Source:
     dropped: int = 0
     scores: Sequence[Score] = ()
 
+    @property
+    def file(self) -> Code:
+        """A document is handed to others, so it leaves out the folders."""
+        return Code(PurePath(self.name).name)
+
 
 def score_sentences(source: Source) -> Iterator[Text]:
     for score in source.scores:
         where = (
-            say("solution.score.test", name=Code(score.name))
+            say("solution.score.test", name=Code(PurePath(score.name).name))
             if score.name
             else say("solution.score.training")
         )

@@ -144,3 +144,7 @@ def test_a_step_assumes_only_what_it_uses(tmp_path):
 def test_unusual_names_raise_no_false_alarm(text, tmp_path):
     path = symsvm.derive(symsvm.parse_model(text)).save(tmp_path / "a.tex")
     assert {verdict for _, verdict in verdicts(path)} <= {"proved", "skipped"}
+
+
+def test_slaters_condition_is_asked_only_of_nonlinear_constraints():
+    assert ["Slater" in symsvm.derive(name).text() for name in ("soft-margin", "svdd")] == [False, True]

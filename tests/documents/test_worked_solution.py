@@ -44,7 +44,7 @@ def test_two_points_are_worked_through():
         ("hard-margin", {**XOR, "exact": True}, "½x₂ + ½x₃ = ½x₁ + ½x₄ = (1/2, 1/2)"),
         ("hard-margin", {"x": [1, 1], "y": [1, -1], "kernel": "rbf(gamma=1)"}, "φ(x₁) = φ(x₂)"),
         ("nu-svc", {"x": [1, 2, 3, 4], "y": [1, -1, -1, -1], "nu": 0.9}, "an optimum needs ν ≤ 0.5"),
-        ("soft-margin", {"x": [0, 1], "y": [-1, 1], "C": 1, "exact": True}, "−1 ≤ b ≤ 0 is optimal"),
+        ("soft-margin", {"x": [0, 1], "y": [-1, 1], "C": 1, "exact": True}, "any with −1 ≤ b ≤ 0."),
         ("soft-margin", XOR, "Here w = 0"),
         ("soft-margin", {"x": [1, 2], "y": [-1, 1], "kernel": "sigmoid"}, "need not be an optimum"),
     ],
@@ -89,3 +89,13 @@ def test_no_line_passes_the_margin(style, tmp_path):
     ]
     sections = [Section(each.title, each.blocks) for each in (fit.document() for fit in fits)]
     typeset(Written(Document("Three solutions", sections)), tmp_path, style, lang="es")
+
+
+def test_an_indefinite_kernel_is_given_no_vector_and_no_length():
+    answer = worked("soft-margin", **XOR, kernel="sigmoid").partition("The solution")[2]
+    assert "has no feature space" in answer and "‖w‖² =" not in answer
+
+
+def test_two_intervals_are_not_offered_as_independent():
+    text = worked("nu-svc", x=[[1, 2], [2, 1], [4, 5], [5, 3]], y=[-1, -1, 1, 1], exact=True)
+    assert "−15/4 ≤ b ≤ −7/2, with ρ to match" in text
