@@ -94,7 +94,8 @@ def _read_plane(plane: Any, table: Table) -> NDArray[Any]:
         parts = [number for part in plane for number in np.ravel(np.asarray(part, dtype=object))]
     else:
         parts = [plane]
-    name, count = f"the plane {','.join(map(str, parts))}", table.features.shape[1]
+    typed = plane if isinstance(plane, str) else ",".join(map(str, parts))
+    name, count = f"the plane {typed}", table.features.shape[1]
     if len(parts) != count + 1:
         raise InputError(
             f"{name} has {len(parts)} number{'s' * (len(parts) != 1)}, and {table.source} needs {count + 1}. "

@@ -121,12 +121,16 @@ class Listing:
 
 @dataclass(frozen=True)
 class Table:
-    """A table of any length. `align` has an `l`, `c` or `r` for each column; by default numbers go right."""
+    """A table of any length. `align` has an `l`, `c` or `r` for each column; by default numbers go right.
+
+    `cases` are the implications that its rows state, for `symsvm check`.
+    """
 
     header: Sequence[Inline]
     rows: Sequence[Sequence[Inline]]
     caption: Text | None = None
     align: str = ""
+    cases: Steps | None = None
 
 
 @dataclass(frozen=True)

@@ -220,6 +220,8 @@ class _Story:
 
     def kkt(self) -> Iterator[Block]:
         yield from self._shown(self._stage("kkt", "complementary"), say("derivation.kkt.opening"))
+        steps = [step for step in self._stage("kkt") if isinstance(step.statement, Implication)]
+        cases = [step.statement for step in steps if isinstance(step.statement, Implication)]
         rows = [
             [
                 Series(case.when),
@@ -227,13 +229,12 @@ class _Story:
                 say(f"reasons.{step.why}", **step.about),
                 say(f"common.check.{step.check}"),
             ]
-            for step in self._stage("kkt")
-            if isinstance(case := step.statement, Implication)
+            for step, case in zip(steps, cases, strict=True)
         ]
         if rows:
             yield say("derivation.kkt.cases")
-            yield Table([say(f"derivation.kkt.{key}") for key in ("when", "then", "meaning", "check")], rows)
-            cases = (s.statement for s in self._stage("kkt") if isinstance(s.statement, Implication))
+            header = [say(f"derivation.kkt.{key}") for key in ("when", "then", "meaning", "check")]
+            yield Table(header, rows, cases=Steps(steps, self.derivation.model))
             named = symbols_in(*(side for case in cases for when in case.when for side in when.sides))
             multipliers = [each.entry for each in self.derivation.dual.unknowns if each.symbol in named]
             yield say("derivation.kkt.support", names=Series(multipliers, "or"))

@@ -16,7 +16,6 @@ from symsvm.derivations.statements import Relation
 from symsvm.documents import exercises_models, exercises_points
 from symsvm.documents.content import (
     Block,
-    Code,
     Display,
     Figure,
     Inline,
@@ -197,7 +196,7 @@ def _dual_answer(question: DualQuestion) -> Iterator[Block]:
     derivation = question.derivation
     for stage in _DERIVING:
         yield say(f"exercises.answer-stage-{stage}")
-        yield Steps([step for step in derivation.steps if step.stage == stage])
+        yield Steps([step for step in derivation.steps if step.stage == stage], derivation.model)
 
 
 def _numbered_lines(question: ErrorQuestion) -> Iterator[Block]:
@@ -209,7 +208,7 @@ def _numbered_lines(question: ErrorQuestion) -> Iterator[Block]:
 
 def _error_answer(question: ErrorQuestion) -> list[Block]:
     slip, example = question.slip, question.counterexample
-    values = Series([Code(f"{name} = {value}") for name, value in example.values.items()])
+    values = Series([formula(f"{name} = {value}") for name, value in example.values.items()])
     proof = "stationary" if question.lines[question.place].stage == "stationarity" else "differ"
     return [
         Paragraph(
@@ -225,7 +224,7 @@ def _error_answer(question: ErrorQuestion) -> list[Block]:
         say(
             f"exercises.example-{'constraint' if slip.kind == 'constraint' else proof}",
             values=values,
-            left=Code(example.left),
-            right=Code(example.right),
+            left=formula(example.left),
+            right=formula(example.right),
         ),
     ]

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 #: At most this many of the rows that tie for a margin get a perpendicular.
 PERPENDICULARS = 6
+#: A line this many times the data's range away would shrink the points to a dot.
+FARTHEST = 4
 
 
 def plane_name(number: int) -> Inline:
@@ -28,9 +30,11 @@ def plane_name(number: int) -> Inline:
 
 
 def comparison_figure(points: ArrayLike, planes: Sequence[Hyperplane], names: Names) -> Figure:
-    """The lines among the points or, without exactly two features, every geometric margin."""
+    """The lines among the points or, where a plane cannot show them, every geometric margin."""
     places = np.asarray(points, dtype=float)
-    is_flat = places.shape[1] == 2 and is_to_scale(places)
+    reach = FARTHEST * np.ptp(places, axis=0).max()
+    is_near = all(abs(float(plane.geometric_margin)) <= reach for plane in planes)
+    is_flat = places.shape[1] == 2 and is_to_scale(places) and is_near
 
     def draw(figure: matplotlib.figure.Figure, label: Labeller) -> None:
         if is_flat:

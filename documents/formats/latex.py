@@ -6,7 +6,7 @@ from itertools import pairwise, repeat
 
 from symsvm.derivations.statements import Step
 from symsvm.documents.content import Block, Document, Figure, Inline, Items, Section, Steps, Table
-from symsvm.documents.formats.directives import directives
+from symsvm.documents.formats.directives import case_directives, directives
 from symsvm.documents.formats.latex_inline import latex_formula, latex_spans, latex_words
 from symsvm.documents.formats.latex_tables import Panel, in_parts, panels
 from symsvm.documents.formats.writer import Writer
@@ -142,9 +142,13 @@ class Fragment(Writer):
         return "\n".join(lines)
 
     def table(self, table: Table) -> str:
-        return "\n\n".join(
+        body = "\n\n".join(
             map(self.tabular, panels(table, self.voice, self.sheet.text / self.sheet.table_size))
         )
+        if not (table.cases and table.cases.model):
+            return body
+        opening = _comments(case_directives(table.cases.steps, table.cases.model, self.voice))
+        return f"{opening}\n{body}\n{_comments(['reset'])}".strip()
 
     def tabular(self, panel: Panel) -> str:
         return in_parts(panel, self.rules, self.sheet.table_lines)

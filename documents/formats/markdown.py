@@ -7,7 +7,7 @@ from itertools import groupby
 
 from symsvm.documents.content import Document, Figure, Inline, Items, Paragraph, Section, Steps, Table, Text
 from symsvm.documents.drawing import draw
-from symsvm.documents.formats.directives import directives
+from symsvm.documents.formats.directives import case_directives, directives
 from symsvm.documents.formats.tables import alignments
 from symsvm.documents.formats.writer import Writer
 from symsvm.documents.maths.boxes import Boxes, glue
@@ -69,7 +69,11 @@ class MarkdownFragment(Writer):
 
         rule = f"|{'|'.join(_RULES[side] for side in alignments(table))}|"
         caption = [self.paragraph(table.caption), ""] if table.caption else []
-        return "\n".join([*caption, line(table.header), rule, *map(line, table.rows)])
+        lines = [*caption, line(table.header), rule, *map(line, table.rows)]
+        if table.cases and table.cases.model:
+            opening = _comments(case_directives(table.cases.steps, table.cases.model, self.voice))
+            lines = [*opening, "", *lines, "", *_comments(["reset"])]
+        return "\n".join(lines)
 
     def items(self, items: Items) -> str:
         return "\n".join(
@@ -107,6 +111,10 @@ def _row(line: Line) -> str:
     return _portable(f"{line.left.latex} & {line.right.latex}".strip())
 
 
+def _comments(directives: Sequence[str]) -> list[str]:
+    return [f"<!-- symsvm: {directive} -->" for directive in directives]
+
+
 def _aligned(directives: Sequence[str], rows: Sequence[str]) -> str:
-    comments = (f"<!-- symsvm: {directive} -->" for directive in directives)
+    comments = _comments(directives)
     return "\n".join([*comments, "", "$$", r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}", "$$"])

@@ -75,3 +75,8 @@ def test_the_figure_and_the_document_are_written(points, tmp_path, features):
 def test_a_bad_plane_is_refused_and_nothing_is_written(points, tmp_path, capsys, plane, message):
     assert main(["margin", points, "--plane", plane, "-o", str(tmp_path / "out.md")]) == 2
     assert message in capsys.readouterr().err and not (tmp_path / "out.md").exists()
+
+
+def test_a_far_line_is_shown_by_its_margins_and_not_in_the_plane():
+    captions = [symsvm.margin("and", planes=[(0, 1, b)]).figure().caption.key for b in (-2, -200)]
+    assert captions == ["comparison.lines", "comparison.strips"]

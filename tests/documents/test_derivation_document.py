@@ -148,3 +148,14 @@ def test_unusual_names_raise_no_false_alarm(text, tmp_path):
 
 def test_slaters_condition_is_asked_only_of_nonlinear_constraints():
     assert ["Slater" in symsvm.derive(name).text() for name in ("soft-margin", "svdd")] == [False, True]
+
+
+@pytest.mark.parametrize("file", ["a.tex", "a.md"])
+def test_check_reads_the_table_of_cases(file, tmp_path):
+    path = derived("hard-margin").save(tmp_path / file)
+    lines = path.read_text().split("\n")
+    place = next(k for k, line in enumerate(lines) if "the constraint is tight" in line and "> 0" in line)
+    assert (place + 1, "proved") in verdicts(path)
+    lines[place] = lines[place].replace("= 1", "= 2")
+    path.write_text("\n".join(lines))
+    assert (place + 1, "refuted") in verdicts(path)
