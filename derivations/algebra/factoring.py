@@ -17,7 +17,7 @@ from symsvm.derivations.algebra.normal import (
     rational,
     term,
 )
-from symsvm.derivations.algebra.written import free_indices
+from symsvm.derivations.algebra.written import free_indices, symbols_in
 
 _MAX_TERMS = 60
 
@@ -76,17 +76,26 @@ def lowest_terms(form: Normal) -> tuple[Fraction, Factors, Normal]:
 
 def reduced(form: Normal) -> Normal:
     """`form` with the fractions in front of like terms added up, in lowest terms."""
-    if not any(each < 0 and is_group(base) for monomial in form.terms for base, each in monomial.factors):
+    divisors = [base for m in form.terms for base, each in m.factors if each < 0 and is_group(base)]
+    if not divisors:
         return form
+    # Only a symbol of a denominator can cancel against it, so the others tell like terms apart.
+    below = set(symbols_in(*divisors))
     like: dict[Monomial, list[Normal]] = {}
     for monomial, coefficient in form.terms.items():
         bound = set(monomial.bound)
-        inside = tuple(f for f in monomial.factors if is_vector(f[0]) or bound & set(free_indices(f[0])))
+        inside = tuple(
+            (base, each)
+            for base, each in monomial.factors
+            if is_vector(base) or bound & set(free_indices(base)) or below.isdisjoint(symbols_in(base))
+        )
         outside = tuple(f for f in monomial.factors if f not in inside)
         like.setdefault(Monomial(monomial.bound, inside), []).append(term((), outside).scaled(coefficient))
     parts = []
     for monomial, coefficients in like.items():
         if not (total := Normal.total(coefficients)).is_zero:
             number, common, rest = lowest_terms(total)
-            parts.append(term((), common) * rest * Normal([(monomial, number)]))
+            # Sums brought up from a denominator never cancel, and would only lengthen the terms.
+            combined = total if any(m.bound for m in rest.terms) else (term((), common) * rest).scaled(number)
+            parts.append(combined * Normal([(monomial, Fraction(1))]))
     return Normal.total(parts)

@@ -158,11 +158,14 @@ def _shared_factors(form: Normal) -> Factors:
 def _kind(monomial: Monomial, bound: tuple[Index, ...], style: Style) -> object:
     """Terms of one kind are written together, under one sum or over one denominator."""
     anchor = _anchor(monomial)
+    divided = [base for base, each in monomial.factors if each < 0 and is_group(base)]
+    # Fractions over different sums stay apart: together they would be a wall of products.
+    if totals := frozenset(base for base in divided if base.has(Sum)):
+        return bound, anchor, totals
     if bound:
         return bound, anchor is None
     if anchor is not None:
         return anchor
-    divided = any(each < 0 and is_group(base) for base, each in monomial.factors)
     return (
         "fraction" if divided or (style.variables and not mentions(monomial, style.variables)) else monomial
     )
@@ -207,7 +210,9 @@ class _Writer:
             columns.setdefault((Monomial((), column), weight), []).append(term((), rest).scaled(coefficient))
         products: dict[object, tuple[Normal, list[Normal]]] = {}
         for (each, _), parts in columns.items():
-            number, common, bracket = self._factored(self._symmetric(Normal.total(parts), each))
+            if (total := Normal.total(parts)).is_zero:
+                continue
+            number, common, bracket = self._factored(self._symmetric(total, each))
             outside = frozenset(f for f in each.factors if not free_indices(f[0]) and not is_vector(f[0]))
             key = (bracket, frozenset(common), outside if self.bound and not _anchor(each) else None)
             products.setdefault(key, (bracket, []))[1].append(
@@ -275,6 +280,8 @@ class _Writer:
         return [rational(number), *sorted(written, key=self.style.rank)]
 
     def _bracket(self, form: Normal) -> Expr:
+        if any(monomial.bound for monomial in form.terms):
+            return write(form, self.style, collect=False, around=self.around)
         return plus(
             *(self.style.product(rational(c), *self.powers(m.factors)) for m, c in form.terms.items())
         )

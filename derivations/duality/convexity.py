@@ -15,6 +15,7 @@ from symsvm.derivations.model import Model
 from symsvm.derivations.statements import Relation
 
 NOT_POLYNOMIAL = 1000
+_TYPICAL_SIZE = S(1000)
 IN_COEFFICIENTS = (
     "For the squared length of a combination such as sum(i, a[i]*x[i]), state the model in a vector unknown "
     "`w` with `norm(w)^2`: symsvm derives the coefficients and the kernel form."
@@ -83,12 +84,13 @@ class Judge:
                 yield from self._conditions_for(summand, strict)
 
     def _plausibly_positive(self, factor: Expr) -> list[Expr]:
-        """`factor` or its negative, whichever the defaults make positive, or else small parameters do."""
+        """`factor` or its negative, whichever is positive at the defaults, or else at small parameters."""
         symbols = symbols_in(factor)
         givens = [given for given in self.model.givens if given.symbol in symbols]
-        if len(givens) < len(symbols) or not all(symbol.is_nonnegative for symbol in symbols):
-            return []
         values = {given.entry: S.Zero if given.default is None else given.default for given in givens}
+        values |= {index.size: _TYPICAL_SIZE for index in self.model.indices if index.size in symbols}
+        if len(values) < len(symbols) or not all(symbol.is_nonnegative for symbol in symbols):
+            return []
         try:
             value = normal_form(substitute(factor, values)).constant
         except InputError:

@@ -15,6 +15,7 @@ from symsvm.derivations.duality.multipliers import absorb, absorbed, redundant
 from symsvm.derivations.duality.paper_form import dual_constraints, dual_objective
 from symsvm.derivations.duality.reductions import require_dual_identity
 from symsvm.derivations.duality.squares import without
+from symsvm.derivations.duality.stand_ins import stand_ins
 from symsvm.derivations.duality.standard_form import standard_form
 from symsvm.derivations.duality.stationarity import (
     Minimum,
@@ -25,23 +26,25 @@ from symsvm.derivations.duality.stationarity import (
 )
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.model import Model
-from symsvm.derivations.statements import Problem
+from symsvm.derivations.statements import Problem, Relation
 
 
 @lru_cache(maxsize=64)
 def derive_model(model: Model) -> Derivation:
     """Derive the Lagrange dual of a convex model, and check it with algebra that the engine does not use."""
     try:
-        derivation = dualize(model)
-        require_dual_identity(derivation)
+        weights = stand_ins(model)
+        plain = dualize(weights.plain, weights.conditions)
+        require_dual_identity(plain)
+        derivation = weights.restore(plain)
         check_derivation(derivation)
     except InputError as error:
         raise error if error.place else InputError(error.cause, model.problem.place) from None
     return derivation
 
 
-def dualize(model: Model) -> Derivation:
-    judge = Judge(model)
+def dualize(model: Model, conditions: tuple[Relation, ...] = ()) -> Derivation:
+    judge = Judge(model, conditions)
     standard = standard_form(judge)
     primal = standard.problem
     style = style_of(primal, model.givens, model.indices)

@@ -4,25 +4,23 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from sympy import Add, Expr, Mul, Pow, S, Sum, Symbol
+from sympy import Add, Expr, Mul, Pow, S, Sum
 
-from symsvm.derivations.algebra.atoms import is_group, is_label
+from symsvm.derivations.algebra.atoms import is_group
 from symsvm.derivations.algebra.factoring import content, reduced
 from symsvm.derivations.algebra.nodes import Dot, Index, KernelValue, Norm, is_vector, summed, symbol_of
-from symsvm.derivations.algebra.normal import ONE, Monomial, Normal, normal_form, term
+from symsvm.derivations.algebra.normal import Normal, normal_form, term
 from symsvm.derivations.algebra.signs import is_positive
 from symsvm.derivations.algebra.tidy import Style, expand, write
 from symsvm.derivations.algebra.written import (
     free_indices,
     leading_positive,
-    negative,
     plus,
     power,
     rebuild,
     substitute,
     symbols_in,
     times,
-    walk,
 )
 from symsvm.derivations.derivation import DualRow
 from symsvm.derivations.duality.squares import involves, without
@@ -56,28 +54,8 @@ def _constant_factor(form: Normal, style: Style) -> Normal:
     return term((), constant).scaled(number if len({abs(c) for c in form.terms.values()}) == 1 else 1)
 
 
-def _polynomial_factor(form: Normal, style: Style) -> Normal:
-    """The bracket of parameters, such as (1 - θ)², that was multiplied into every term."""
-    coefficients: dict[Monomial, list[Normal]] = {}
-    for monomial, number in form.terms.items():
-        constant = tuple(f for f in monomial.factors if _is_parameter(f[0], style))
-        rest = Monomial(monomial.bound, tuple(f for f in monomial.factors if f not in constant))
-        coefficients.setdefault(rest, []).append(term((), constant).scaled(number))
-    first, *others = (content(Normal.total(parts))[2] for parts in coefficients.values())
-    return first if all(each in (first, -first) for each in others) else ONE
-
-
-def _is_parameter(base: Expr, style: Style) -> bool:
-    return isinstance(base, Symbol) and not is_vector(base) and base not in style.variables
-
-
 def _square(unknown: Declaration, minimiser: Normal, style: Style) -> Iterator[tuple[Normal, Expr]]:
     if not involves(minimiser, style.variables):
-        return
-    polynomial = _polynomial_factor(minimiser, style)
-    if len(polynomial.terms) > 1:
-        for coefficient, body in _square(unknown, reduced(minimiser * polynomial**-1), style):
-            yield polynomial * polynomial * coefficient, body
         return
     if unknown.kind != "vector":
         # The first multiplier leads the bracket, with no constant in front of it.
@@ -126,7 +104,9 @@ def _summed_over(weight: Normal, body: Expr, unknown: Declaration, style: Style)
     constant = term((), tuple(f for f in common if not free_indices(f[0]))).scaled(number)
     sign = -1 if all(coefficient < 0 for coefficient in rest.terms.values()) else 1
     inside = write((weight * constant**-1).scaled(sign), style, around=unknown.indices)
-    return constant.scaled(sign), summed(times(inside, body), *unknown.indices)
+    divides = isinstance(inside, Pow) and inside.exp.is_negative
+    summand = times(body, inside) if divides else times(inside, body)
+    return constant.scaled(sign), summed(summand, *unknown.indices)
 
 
 def row_relation(form: Normal, relation: Sign, unknown: Declaration, style: Style) -> Relation:
@@ -145,19 +125,10 @@ def row_relation(form: Normal, relation: Sign, unknown: Declaration, style: Styl
         # This gives alpha[i] <= beta, rather than alpha[i] - beta <= 0.
         constant = varying.only(lambda monomial: form.terms[monomial] * sign < 0)
         varying = varying - constant
-    left, right = (write(side * scale, style, around=unknown.indices) for side in (varying, -constant))
-    return Relation.of(left, "<=" if relation == ">=" and sign < 0 else relation, _by_class(right, style))
-
-
-def _by_class(bound: Expr, style: Style) -> Expr:
-    """A bound that depends on a label, as one cost for each class: C (1 + y)/2 + D (1 - y)/2."""
-    labels = {part for part in walk(bound) if is_label(part)}
-    if len(labels) != 1 or len(normal_form(bound).terms) < 3 or bound.has(Sum):
-        return bound
-    (label,) = labels
-    costs = (normal_form(substitute(bound, {label: S(sign)})).scaled(Fraction(1, 2)) for sign in (1, -1))
-    sides = plus(S.One, label), plus(S.One, negative(label))
-    return plus(*(times(write(cost, style), side) for cost, side in zip(costs, sides, strict=True)))
+    left, right = (
+        write(reduced(side * scale), style, around=unknown.indices) for side in (varying, -constant)
+    )
+    return Relation.of(left, "<=" if relation == ">=" and sign < 0 else relation, right)
 
 
 def dual_constraints(

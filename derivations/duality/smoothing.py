@@ -63,7 +63,7 @@ class Smoother:
         inner = times(weight, *constants)
         if len(varying) == 1:
             return times(*(self.smooth(part, inner) if part in varying else part for part in term.args))
-        if len(varying) == 2 and varying[0] == varying[1]:
+        if len(varying) == 2 and normal_form(varying[0]) == normal_form(varying[1]):
             return times(*constants, self.smooth(power(varying[0], 2), inner))
         for part in varying:
             if (

@@ -1,6 +1,7 @@
 """The Lagrangian, and its minimum over the primal's unknowns."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 from sympy import Add, Expr, Mul, S, Symbol
 
@@ -9,7 +10,7 @@ from symsvm.derivations.algebra.nodes import summed
 from symsvm.derivations.algebra.normal import ZERO, Normal, atom, mentions, normal_form, term
 from symsvm.derivations.algebra.signs import is_nonnegative, is_positive
 from symsvm.derivations.algebra.tidy import Style, tidy
-from symsvm.derivations.algebra.written import negative, plus, symbols_in, times
+from symsvm.derivations.algebra.written import negative, plus, symbols_in, times, walk
 from symsvm.derivations.duality.convexity import IN_COEFFICIENTS, Judge, degree, quoted
 from symsvm.derivations.duality.squares import (
     Gradient,
@@ -84,14 +85,23 @@ def minimise(primal: Problem, judge: Judge) -> Minimum:
             gradient, equalities, remaining = _with_constant_curvature(
                 gradient, equalities, remaining, primal, judge.model
             )
-            _require_invertible(gradient, judge, primal)
+            _require_invertible(gradient, judge)
             squares.append(gradient)
             remaining = gradient.minimised(remaining)
         else:
             _require_bounded(gradient, primal, symbols)
             equalities.append(Equality(unknown, gradient.rest))
             remaining = without(remaining, [unknown.symbol])
+    for square, equality in product(squares, equalities):
+        if involves(square.rest, [equality.unknown.symbol]):
+            raise _unpenalised_shift(square.unknown, equality.unknown)
     return Minimum(remaining, tuple(equalities), tuple(squares))
+
+
+def _unpenalised_shift(squared: Declaration, free: Declaration) -> InputError:
+    cause = f"`{free.name}` shifts the square that holds `{squared.name}` but has no square of its own"
+    way_out = "Penalise its square, or take what is inside that square as a new unknown."
+    return InputError(f"{cause}, which is outside the supported class. {way_out}", free.place)
 
 
 def _gradient(function: Normal, unknown: Declaration) -> Gradient:
@@ -175,6 +185,7 @@ def _varying_curvature(unknown: Declaration, primal: Problem, model: Model) -> I
     symbols = {each.symbol for each in stated.unknowns}
     sides = next((c.relation.sides for c in stated.constraints if c.place == place), (stated.objective,))
     side = max(sides, key=lambda each: degree(each, symbols))
+    side = next((part for part in walk(side) if degree(part, symbols) == 2), side)
     radii = [u for u in stated.unknowns if not u.indices and u.symbol in symbols_in(*sides)]
     radii = [u for u in radii if u.symbol not in symbols_in(side)]
     bounds = [(u, c) for u in radii for c in stated.constraints if u.symbol in c.relation.sides]
@@ -191,18 +202,18 @@ def _varying_curvature(unknown: Declaration, primal: Problem, model: Model) -> I
         if unknown.kind == "vector"
         else "Bound abs(…) by the root, or move the square into the objective as a penalty."
     )
-    return InputError(f"with {quoted(side)} in a constraint, {outside} {way_out}", place)
+    return InputError(f"with {quoted(side)} in a constraint or a max, {outside} {way_out}", place)
 
 
-def _require_invertible(gradient: Gradient, judge: Judge, primal: Problem) -> None:
+def _require_invertible(gradient: Gradient, judge: Judge) -> None:
     """A curvature that may be zero is fine where it cancels. Elsewhere the data must make it positive."""
     curvature = tidy(gradient.curvature.expression())
     if is_positive(curvature, judge.conditions):
         return
-    if not is_nonnegative(curvature, judge.conditions):
-        cause = f"the curvature in `{gradient.unknown.name}` is {quoted(curvature)}, which may be negative"
-        raise InputError(f"{cause}, so the problem may be non-convex. Use `positive` factors.", primal.place)
     divisors = (base for m in gradient.minimiser.terms for base, exponent in m.factors if exponent < 0)
-    if not all(is_positive(base, judge.conditions) for base in divisors):
+    if not is_nonnegative(curvature, judge.conditions):
+        # The model is convex as written, but multiplying out has hidden the sign.
+        judge.conditions.append(Relation.of(curvature, ">", S.Zero))
+    elif not all(is_positive(base, judge.conditions) for base in divisors):
         doubtful = (part for part in Mul.make_args(curvature) if not is_positive(part, judge.conditions))
         judge.conditions.append(Relation.of(times(*doubtful), ">", S.Zero))

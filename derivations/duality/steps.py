@@ -21,19 +21,21 @@ from symsvm.derivations.algebra.written import (
 from symsvm.derivations.checking.steps import check_steps
 from symsvm.derivations.derivation import Derivation
 from symsvm.derivations.duality.convexity import Judge
-from symsvm.derivations.duality.dualize import eliminations, written_minimum
+from symsvm.derivations.duality.dualize import dualize, eliminations, written_minimum
 from symsvm.derivations.duality.multipliers import signs_of
 from symsvm.derivations.duality.naming import Namer
 from symsvm.derivations.duality.optimality import Conditions, complementary
 from symsvm.derivations.duality.paper_form import kernel_form, row_relation
 from symsvm.derivations.duality.reductions import is_multiple, require_equal, require_multiple
 from symsvm.derivations.duality.squares import without
+from symsvm.derivations.duality.stand_ins import stand_ins
 from symsvm.derivations.duality.stationarity import minimise, style_of
 from symsvm.derivations.statements import Constraint, Implication, Relation, Step
 
 
 def checked_steps(derivation: Derivation) -> tuple[Step, ...]:
-    writer = _Steps(derivation)
+    weights = stand_ins(derivation.model)
+    writer = _Steps(dualize(weights.plain, weights.conditions) if weights.weights else derivation)
     stages = {
         "primal": writer.primal,
         "slacks": writer.slacks,
@@ -47,7 +49,7 @@ def checked_steps(derivation: Derivation) -> tuple[Step, ...]:
         "decision": writer.decision,
     }
     steps = [replace(step, stage=stage) for stage, lines in stages.items() for step in lines()]
-    return check_steps(derivation, steps)
+    return check_steps(derivation, weights.restore(steps))
 
 
 def _equal(left: Expr, right: Expr) -> Relation:

@@ -7,6 +7,14 @@ index k in 1..n
 given vector x[i], label y[i], t[i], positive s[i], nonnegative h[i], vector u[k], vector z[i], vector a
 given positive C = 2, positive tau = 1/4, nonnegative epsilon = 1/10
 """
+QUOTIENTS = [
+    "s[i]/sum(j, s[j])*",
+    "1/(1 + h[i])*",
+    "1/(1 + norm(x[i])^2)*",
+    "((1 + y[i])/sum(j, 1 + y[j]) + (1 - y[i])/sum(j, 1 - y[j]))*",
+    "m/sum(j, 1 + y[i]*y[j])*",
+    "C/(C + tau)*",
+]
 
 
 def random_model(seed):
@@ -60,7 +68,7 @@ def random_model(seed):
 
     def term():
         factor = choose(["C", "C/m", "1/2", "(1 - tau)", "C*tau", "C", "1", "(-1)"])
-        weight = choose(["", "", "s[i]*", "h[i]*", "(1 + y[i])*", "1/s[i]*", "", "t[i]*"])
+        weight = choose(["", "", "s[i]*", "h[i]*", "(1 + y[i])*", "1/s[i]*", choose(QUOTIENTS), "t[i]*"])
         return choose(
             [f"{factor}*sum(i, {weight}{loss()})"] * 6
             + [

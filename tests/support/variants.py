@@ -150,6 +150,11 @@ minimize 1/2*norm(w)^2 + C/(m*(1 - theta)^2)*sum(i, xi[i]^2 + e[i]^2)
 alpha: y[i]*dot(w, x[i]) >= 1 - theta - xi[i]
 beta: y[i]*dot(w, x[i]) <= 1 + theta + e[i]
 decision dot(w, x)""",
+    "class-shares": CLASSES + RIDGE + f"C*sum(i, m/sum(j, 1 + y[i]*y[j])*max(0, 1 - y[i]*{F})^2)" + LINE,
+    "mean-over-pairs": TARGETS
+    + RIDGE
+    + f"C/(m*(m - 1))*sum(i, j, max(0, t[i] - t[j] - dot(w, x[i] - x[j]))) + sum(i, abs(t[i] - {F}))"
+    + LINE,
     "privileged-ball": """index i in 1..m
 given vector x[i], vector z[i], positive C = 1
 find vector c, r, vector v, d

@@ -121,8 +121,10 @@ def test_a_factor_that_no_kind_describes_becomes_a_stated_condition():
     ("name", "printed"),
     [
         ("cost-sensitive", "0 <= alpha[i] <= 1/2*C*(1 + y[i]) + 1/2*D*(1 - y[i])"),
-        ("margin-distribution", " - m/(4*C)*(1 - theta)^2*sum(i, alpha[i]^2)"),
+        ("mean-over-pairs", "0 <= alpha[i, j] <= C/(m*(m - 1))"),
+        ("class-shares", " - 1/(4*C*m)*sum(i, sum(j, 1 + y[i]*y[j])*alpha[i]^2)"),
+        ("margin-distribution", " - m*(1 - theta)^2/(4*C)*sum(i, alpha[i]^2)"),
     ],
 )
-def test_brackets_of_parameters_stay_brackets(name, printed):
+def test_compound_weights_print_as_they_were_typed(name, printed):
     assert printed in problem_text(derive_model(parse_model(VARIANTS[name])).dual)

@@ -49,6 +49,10 @@ BALL = "find vector c, r, xi[i]\nminimize r + C*sum(i, xi[i])\nxi[i] >= 0\n"
             "4:20: .*in a vector unknown",
         ),
         ("find a[i]\nminimize norm(sum(i, a[i]*x[i]))^2\na[i] >= 1", "3:6: .*in a vector unknown"),
+        (
+            f"given vector a\nfind vector w, b, r\nminimize norm(w - r*a)^2 + {HINGE}",
+            "4:19: `r` shifts the square that holds `w`",
+        ),
         (f"{RIDGE}{HINGE}\nC >= 1", "5:1: this constraint does not depend on any unknown"),
         (f"find r\n{RIDGE}{HINGE} - r", "3:6: no constraint holds `r` back"),
         (
