@@ -57,12 +57,12 @@ class Model:
         multipliers = (c.multiplier for c in self.problem.constraints if c.multiplier)
         return {each.name: each for each in (*self.givens, *self.problem.unknowns, *multipliers)}
 
-    @property
+    @cached_property
     def features(self) -> Declaration | None:
         """The given that takes a table's features."""
         return next((given for given in self.givens if given.kind == "vector" and given.indices), None)
 
-    @property
+    @cached_property
     def target(self) -> Declaration | None:
         """The given that takes a table's target: the first indexed label, or else the first indexed real."""
         rows = self.features.indices[0].size if self.features else None
