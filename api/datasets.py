@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,11 @@ from symsvm.data.cells import counted
 from symsvm.data.delimited import split_records
 from symsvm.data.headers import find_table
 from symsvm.data.layouts import Layout, match_roles
-from symsvm.data.libsvm import is_libsvm, read_libsvm
+from symsvm.data.libsvm import LibsvmSheet, is_libsvm, read_libsvm
 from symsvm.data.roles import Column, Roles, Selection, choose_roles
-from symsvm.data.sheets import SEPARATOR, Sheet, TextSheet
+from symsvm.data.sheets import Sheet
 from symsvm.data.tables import Table
+from symsvm.data.texts import SEPARATOR, TextSheet
 from symsvm.data.workbooks import is_workbook, workbook_records
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.files import decode, read_bytes
@@ -43,26 +43,15 @@ def read_data(
     are the features, but for one that numbers the rows. With `like`, the columns are those of an earlier
     table's layout. `form` takes `decimal`, `header`, `delimiter` and `sheet`, where a file leaves them open.
     """
-    sheet = read_sheet(source, indices=like.indices if like else range(0), **form)
-    return table_from(sheet, target, features, bind, drop_missing, has_target, like)
-
-
-def table_from(
-    sheet: Sheet,
-    target: Column | None = None,
-    features: Selection | None = None,
-    bind: Mapping[str, Selection] | None = None,
-    drop_missing: bool = False,
-    has_target: bool = True,
-    like: Layout | None = None,
-) -> Table:
+    sheet = source if isinstance(source, Sheet) else read_sheet(source, **form)
     if like is None:
         roles = choose_roles(sheet, target, features, bind or {}, has_target)
     else:
+        sheet = sheet.covering(like.indices) if isinstance(sheet, LibsvmSheet) else sheet
         roles = match_roles(sheet, like, target, features, bind or {})
     table = Table(sheet, roles)
     if drop_missing:
-        table = table.without_incomplete_rows()
+        table = table.without_incomplete_rows(needs_target=like is None)
     _ = table.features  # A faulty cell is refused now, and not at first use.
     return table
 
@@ -90,7 +79,6 @@ def read_sheet(
     header: bool | None = None,
     delimiter: str | None = None,
     sheet: str | None = None,
-    indices: range = range(0),
 ) -> Sheet:
     if not isinstance(source, str | os.PathLike):
         return ArraySheet.of(source, "data")
@@ -98,18 +86,20 @@ def read_sheet(
         return _builtin_sheet(source)
     if decimal not in (None, ".", ","):
         raise InputError(f'the decimal mark is "." or ",", not {decimal!r}.')
+    if not isinstance(header, bool | None):
+        raise InputError(f"header is True or False, not {header!r}.")
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\n\r'):
         raise InputError(f"the delimiter should be one character, not {delimiter!r}.")
     name = os.fspath(source)
     report("reading the data")
     content = _content(name)
     if is_workbook(content):
-        records = workbook_records(content, name, sheet)
+        records = workbook_records(content, name, sheet, decimal)
         return find_table(records, list(range(1, len(records) + 1)), name, header, decimal)
     text = decode(content, name)
     del content
     if delimiter is None and is_libsvm(text):
-        return replace(read_libsvm(text, name, indices), decimal=decimal)
+        return read_libsvm(text, name, decimal)
     return find_table(*split_records(text, name, delimiter), name, header, decimal)
 
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from symsvm.data.labels import Labels
 from symsvm.json_values import plain
-from symsvm.rules import Array, Machine, settled, task_of
+from symsvm.rules import Array, Machine, task_of
 from symsvm.solvers.multiclass import Multiclass, Scheme, Split
 from symsvm.solvers.solution import Solution
+from symsvm.ties import settled
 from symsvm.trained import Trained
 from symsvm.training import Training
 
@@ -129,11 +130,11 @@ class MulticlassFit(Trained):
         return self.training.labels
 
     def _machines(self) -> tuple[Machine, ...]:
-        is_precomputed = any(kernel.name == "precomputed" for kernel in self.solutions[0].kernels)
-        return tuple(
-            Machine.of(solution, "classification", split.rows if is_precomputed else None)
-            for split, solution in zip(self.multiclass.splits, self.solutions, strict=True)
-        )
+        machines = tuple(Machine.of(solution, "classification") for solution in self.solutions)
+        if all(kernel.name != "precomputed" for kernel in self.solutions[0].kernels):
+            return machines
+        pairs = zip(machines, self.multiclass.splits, strict=True)
+        return tuple(machine.among(split.rows, self.rows) for machine, split in pairs)
 
     @cached_property
     def decisions(self) -> Array | None:

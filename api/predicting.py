@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,11 +14,11 @@ import numpy as np
 
 from symsvm.data.arrays import column_names
 from symsvm.data.cells import counted, is_number, listed, quoted
-from symsvm.data.labels import identity
+from symsvm.data.labels import identity, labels_of
 from symsvm.data.tables import Table
 from symsvm.derivations.errors import InputError, Place
 from symsvm.files import PathLike, require_writable, write_file
-from symsvm.json_values import exact_text, plain
+from symsvm.json_values import plain
 from symsvm.rules import Array, DecisionRule
 from symsvm.saved_fits import load
 from symsvm.scores import accuracy, errors
@@ -30,13 +30,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prediction:
-    """Predictions for some rows. `scores` is empty unless the data has the target."""
+    """Predictions for some rows. `scores` are on the `scored` rows that have a target."""
 
     rule: DecisionRule
     decision: Array
     scores: dict[str, Any]
     table: Table | None = None
     notes: tuple[str, ...] = ()
+    scored: int = 0
 
     def __repr__(self) -> str:
         return f"<Prediction of {counted(len(self.decision), 'row')}>"
@@ -47,10 +48,12 @@ class Prediction:
 
     def to_json(self) -> dict[str, Any]:
         found = {"rows": len(self.decision), "predicted": self.rule.outcomes_json(self.decision)}
-        dropped = {"dropped": self.table.dropped} if self.table else {}
-        return dict(plain(found | {"decision": self.decision} | self.scores | dropped))
+        found |= {"decision": self.decision} | self.scores | ({"scored": self.scored} if self.scores else {})
+        if self.table is not None:
+            found |= {"dropped": self.table.dropped, "notes": (*self.table.notes, *self.notes)}
+        return dict(plain(found))
 
-    def cells(self, spell: Callable[[Any], str] = exact_text) -> list[list[str]]:
+    def cells(self, spell: Callable[[Any], str]) -> list[Sequence[str]]:
         """A header, then for each row its number in the data, its prediction and its decisions."""
         names = [str(each) for each in (() if self.rule.classes is None else self.rule.classes)]
         header = [] if self.rule.task == "regression" else ["decision"]
@@ -61,18 +64,24 @@ class Prediction:
             ]
         dropped = self.table.dropped if self.table else ()
         numbers = np.delete(np.arange(len(self.decision) + len(dropped)), dropped)
-        columns = [numbers, self.predicted, *self.decision.reshape(len(numbers), -1).T[: len(header)]]
-        rows = zip(*(map(spell, column.tolist()) for column in columns), strict=True)
-        return [["row", "predicted", *header], *map(list, rows)]
+        decisions = [map(spell, column) for column in self.decision.reshape(len(numbers), -1).T.tolist()]
+        outcomes = [] if self.rule.task == "regression" else [map(str, self.predicted.tolist())]
+        return [
+            ["row", "predicted", *header],
+            *zip(map(str, numbers.tolist()), *outcomes, *decisions, strict=True),
+        ]
 
     def spreadsheet(self, path: PathLike) -> str:
-        """The text of a .csv or .tsv file."""
-        header, *rows = self.cells()
-        labels = {label: _inert(label) for label in {row[1] for row in rows}}
+        """The text of a .csv or .tsv file. It has decimals, since a spreadsheet takes 1/2 for a date."""
+        header, *rows = self.cells(lambda value: repr(float(value)))
+        labels = {
+            str(label): _inert(str(label))
+            for label in (() if self.rule.classes is None else self.rule.classes.tolist())
+        }
         text = io.StringIO()
         writer = csv.writer(text, delimiter=_delimiter(path), lineterminator="\n")
         writer.writerow(map(_inert, header))
-        writer.writerows([row[0], labels[row[1]], *row[2:]] for row in rows)
+        writer.writerows((row[0], labels.get(row[1], row[1]), *row[2:]) for row in rows)
         return text.getvalue()
 
     def save(self, path: PathLike) -> Path:
@@ -113,13 +122,31 @@ def predict(fit: Trained | DecisionRule | PathLike, data: Any, **options: Any) -
 
 def predict_table(rule: DecisionRule, table: Table) -> Prediction:
     """Predict a table whose columns already match the fit's."""
-    decision = rule.decide(rule.table_inputs(table))
+    decision = rule.decide_table(table)
+    notes = ["The fit was not certified as optimal."] * (rule.status == "uncertified")
     if table.roles.target is None or rule.task == "novelty":
-        return Prediction(rule, decision, {}, table)
+        return Prediction(rule, decision, {}, table, tuple(notes))
+    known = table.with_target()
+    found = np.delete(decision, known.dropped, axis=0)
+    if known.dropped:
+        notes.append(
+            f"The score leaves out {counted(len(known.dropped), 'row')} with no {table.target_name}."
+        )
     if rule.classes is None:
-        return Prediction(rule, decision, errors(decision, table.targets), table)
-    known = {identity(label): code for code, label in enumerate(rule.classes)}
-    codes = np.array([known.get(identity(label), -1) for label in table.labels.classes])
-    unseen = [quoted(label) for label in table.labels.classes[codes < 0]]
-    notes = (f"The fit has no class {listed(unseen)}, so those rows count as wrong.",) * bool(unseen)
-    return Prediction(rule, decision, accuracy(rule.codes(decision), codes[table.labels.codes]), table, notes)
+        scores = errors(found, known.targets)
+    else:
+        codes, unseen = true_codes(rule.classes, known)
+        notes += [f"The fit has no class {listed(unseen)}, so those rows count as wrong."] * bool(unseen)
+        scores = accuracy(rule.codes(found), codes)
+    return Prediction(rule, decision, scores, table, tuple(notes), known.rows)
+
+
+def true_codes(classes: Array, table: Table) -> tuple[Array, list[str]]:
+    """The position of each row's label among `classes`, or -1, and the labels that are not among them."""
+    assert table.roles.target is not None
+    positions = {identity(label): code for code, label in enumerate(classes)}
+    labels = labels_of(table.sheet.column(table.roles.target))
+    if any(identity(label) not in positions for label in labels.classes):
+        labels = table.labels  # These are checked for slips, which a class of the fit cannot be.
+    codes = np.array([positions.get(identity(label), -1) for label in labels.classes])
+    return codes[labels.codes], [quoted(label) for label in labels.classes[codes < 0]]

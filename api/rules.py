@@ -19,20 +19,14 @@ from symsvm.data.layouts import Layout
 from symsvm.data.tables import Table
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.model import Model
+from symsvm.derivations.numeric.supports import Combination
 from symsvm.solvers.multiclass import Scheme, classify
 from symsvm.solvers.predictor import Predictor
-from symsvm.solvers.solution import Solution
+from symsvm.solvers.solution import Solution, Status
+from symsvm.ties import settled, tie_width
 
 Array = NDArray[Any]
 Task = Literal["classification", "regression", "novelty"]
-
-# A decision this small, against the usual size of one, is 0 but for rounding. Which side it falls on must
-# not depend on that rounding, and in novelty detection many points lie on the boundary.
-ZERO = {"classification": 1e-12, "regression": 0.0, "novelty": 1e-9}
-
-
-def settled(decisions: Array, zero: float) -> Array:
-    return np.where(np.abs(decisions) <= zero, 0.0, decisions) if zero else decisions
 
 
 def task_of(model: Model) -> Task:
@@ -75,26 +69,63 @@ class Scaling:
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """One decision function. Values within `zero` of 0 are 0."""
+    """One decision function. A value within `zero` of 0 may be only a rounding."""
 
     predictor: Predictor
     zero: float = 0.0
-    #: Under a precomputed kernel, the training rows that this machine of several was given.
-    columns: Array | None = None
 
     @classmethod
-    def of(cls, solution: Solution, task: Task, columns: Array | None = None) -> Machine:
+    def of(cls, solution: Solution, task: Task) -> Machine:
         assert solution.predictor is not None
-        if solution.exact or solution.decisions is None or not ZERO[task]:
-            return cls(solution.predictor, 0.0, columns)
-        sizes = np.sort(np.abs(solution.decisions), axis=None)
-        offsets = [abs(v) for v in solution.values.values() if np.ndim(v) == 0] if task == "novelty" else []
-        return cls(solution.predictor, ZERO[task] * float(max([sizes[len(sizes) // 2], *offsets])), columns)
+        return cls(solution.predictor, tie_width(solution, task))
 
-    def decision(self, points: Array | Mapping[str, Array]) -> Array:
-        if self.columns is not None and not isinstance(points, Mapping):
-            points = points[:, self.columns]
-        return settled(self.predictor.decision(points, exact=self.predictor.is_exact), self.zero)
+    def decision(self, points: Mapping[str, Array]) -> Array:
+        predictor = self.predictor
+        decisions = predictor.decision(points, exact=predictor.is_exact)
+        if not self.zero or all(kernel.is_linear for kernel in predictor.kernels):
+            return settled(decisions, self.zero)
+        unknowns = predictor.rule.model.problem.unknowns
+        scalars = {each.name for each in unknowns if not each.indices and each.kind != "vector"}
+        offset = sum(abs(float(v)) for name, v in predictor.values.items() if name in scalars)
+        return settled(
+            decisions,
+            self.zero,
+            offset,
+            lambda rows: predictor.term_sizes({name: each[rows] for name, each in points.items()}),
+        )
+
+    def among(self, rows: Array, total: int) -> Machine:
+        """A machine trained on some `rows` of a precomputed kernel, made to take all `total` columns."""
+        values = {
+            name: replace(value, points=rows[value.points.astype(int)].astype(float))
+            for name, value in self.predictor.values.items()
+            if isinstance(value, Combination)
+        }
+        return self._with(values, dimensions=dict.fromkeys(self.predictor.dimensions, total))
+
+    def widened(self, given: str, count: int) -> Machine:
+        """The same function of `count` more features of a given, all 0 in training."""
+        predictor = self.predictor
+        spaces = ([v.name for v in (*s.givens, *s.unknowns)] for s in predictor.rule.model.spaces)
+        names = next(names for names in spaces if given in names)
+
+        def padded(value: Any) -> Any:
+            if isinstance(value, Combination):
+                return replace(value, points=padded(value.points))
+            zeros = (predictor.arithmetic.full if value.dtype == object else np.zeros)(
+                (*value.shape[:-1], count)
+            )
+            return np.concatenate([value, zeros], axis=-1)
+
+        return self._with(
+            {name: padded(value) for name, value in predictor.values.items() if name in names},
+            dimensions={name: size + count * (name in names) for name, size in predictor.dimensions.items()},
+            origins={name: padded(at) if name in names else at for name, at in predictor.origins.items()},
+        )
+
+    def _with(self, values: Mapping[str, Any], **changes: Any) -> Machine:
+        predictor = replace(self.predictor, values={**self.predictor.values, **values}, **changes)
+        return replace(self, predictor=predictor)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,10 +133,9 @@ class DecisionRule:
     """A fit without its training data. It is what a saved fit holds, and what `symsvm.load` returns."""
 
     model_name: str
-    model_text: str
-    #: The kernel of each space, and each given that is one number, as text.
-    kernels: tuple[str, ...]
-    parameters: Mapping[str, str]
+    #: Each given that is one number.
+    parameters: Mapping[str, Any]
+    status: Status
     task: Task
     exact: bool
     #: The names of the new point: the one that takes the features first, and then those bound to columns.
@@ -125,8 +155,12 @@ class DecisionRule:
         `points` is a list, an array, a sparse matrix, a data frame, a file or a table. Where the decision
         has several new vectors, it may be a mapping from their names.
         """
+        if hasattr(points, "to_frame") and set(self.layout.feature_names) <= set(
+            getattr(points, "index", ())
+        ):
+            points = points.to_frame().T  # One row of a data frame.
         if isinstance(points, Table | str | os.PathLike) or (self.layout.names and column_names(points)):
-            return self.decide(self.table_inputs(self.table(points)))
+            return self.decide_table(self.table(points))
         return self.decide(points if isinstance(points, Mapping) else {self.inputs[0]: points})
 
     def decide(self, inputs: Mapping[str, Any]) -> Array:
@@ -137,7 +171,7 @@ class DecisionRule:
         features = self._features(inputs[first])
         features = features if self.scaling is None else self.scaling.apply(features)
         points = {first: features, **{name: numbers(inputs[name], name, 2, self.exact) for name in others}}
-        columns = [machine.decision(points if others else features) for machine in self.machines]
+        columns = [machine.decision(points) for machine in self.machines]
         return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def predict(self, points: Any) -> Array:
@@ -165,16 +199,34 @@ class DecisionRule:
 
     def table(self, data: Any, **options: Any) -> Table:
         """`data`, with its columns matched to the fit's."""
-        from symsvm.datasets import read_data, table_from
+        from symsvm.datasets import read_data
 
         if not isinstance(data, Table):
             return read_data(data, like=self.layout, **options)
         is_named = data.sheet.names is not None and self.layout.names is not None
-        return replace(table_from(data.sheet, like=self.layout), dropped=data.dropped) if is_named else data
+        return replace(read_data(data.sheet, like=self.layout), dropped=data.dropped) if is_named else data
 
-    def table_inputs(self, table: Table) -> dict[str, Array]:
+    def decide_table(self, table: Table) -> Array:
+        """The decisions on a table whose columns already match the fit's."""
+        later = len(table.roles.features) - len(self.layout.features)
+        rule = (
+            self._widened(later)
+            if later > 0 and table.sheet.omits_zeros and self.layout.omits_zeros
+            else self
+        )
         columns = {self.inputs[0]: table.roles.features, **table.roles.bound}
-        return {name: table.numbers(positions, self.exact) for name, positions in columns.items()}
+        return rule.decide({name: table.numbers(each, self.exact) for name, each in columns.items()})
+
+    def _widened(self, count: int) -> DecisionRule:
+        scaling = self.scaling and Scaling(
+            np.append(self.scaling.mean, [0] * count), np.append(self.scaling.scale, [1] * count)
+        )
+        return replace(
+            self,
+            layout=replace(self.layout, features=tuple(range(len(self.layout.features) + count))),
+            machines=tuple(machine.widened(self.inputs[0], count) for machine in self.machines),
+            scaling=scaling,
+        )
 
     def _features(self, points: Any) -> Array:
         width = len(self.layout.features)

@@ -6,7 +6,7 @@ import json
 import math
 import os
 from dataclasses import asdict
-from typing import Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import numpy as np
 
@@ -20,38 +20,55 @@ from symsvm.derivations.model import Model
 from symsvm.files import PathLike
 from symsvm.json_values import plain
 from symsvm.rules import DecisionRule, Machine, Scaling, new_vectors, task_of
+from symsvm.solvers import predictor_json
 from symsvm.solvers.multiclass import Scheme, pairs
 from symsvm.solvers.predictor import Predictor
+
+if TYPE_CHECKING:
+    from symsvm.trained import Trained
 
 FORMAT = "symsvm fit"
 VERSION = 1
 LARGEST_FILE = 1_000_000_000
+_WIDEST = 10**8
 
 Kind = TypeVar("Kind")
 
 
-def saved_text(rule: DecisionRule) -> str:
-    """One key a line, so that the head of the file can be read."""
-    machines = [
-        {"zero": machine.zero, "columns": machine.columns, "predictor": machine.predictor.to_json()}
-        for machine in rule.machines
-    ]
-    content = {
+class _Altered(Exception):
+    """An entry is not of the kind that was saved."""
+
+
+def saved_text(fit: Trained) -> str:
+    """One key a line, and the long ones last, so that the head of the file can be read."""
+    rule = fit.rule
+    first = rule.machines[0].predictor
+    pool: predictor_json.Pool = {}
+    head = {
         "format": FORMAT,
         "version": VERSION,
         "model_name": rule.model_name,
-        "model": rule.model_text,
-        "kernels": rule.kernels,
+        "model": first.model_text,
+        "kernels": [kernel.text for kernel in first.kernels],
         "parameters": rule.parameters,
+        "status": rule.status,
         "exact": rule.exact,
-        "columns": asdict(rule.layout),
         "classes": rule.classes,
         "multiclass": rule.scheme,
+        "inputs": first.dimensions,
+        "columns": asdict(rule.layout),
         "scaling": rule.scaling and asdict(rule.scaling),
-        "machines": machines,
     }
-    lines = (f' "{key}": {json.dumps(plain(value), allow_nan=False)}' for key, value in content.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    machines = [
+        {"zero": machine.zero, **predictor_json.to_json(machine.predictor, solution, pool)}
+        for machine, solution in zip(rule.machines, fit.solutions, strict=True)
+    ]
+    content = {**plain(head), "machines": machines, "support_vectors": list(pool)}
+    lines = (f' "{key}": {json.dumps(value, allow_nan=False)}' for key, value in content.items())
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    if len(text) > LARGEST_FILE:
+        raise InputError(f"this fit is past the limit of {LARGEST_FILE:,} bytes. Use fewer rows or features.")
+    return text
 
 
 def load(path: PathLike) -> DecisionRule:
@@ -62,8 +79,10 @@ def load(path: PathLike) -> DecisionRule:
         return _rule(content)
     except KeyError as error:
         cause = f"it has no `{error.args[0]}`"
-    except (ValueError, TypeError, ArithmeticError) as error:
+    except (InputError, _Altered) as error:
         cause = getattr(error, "cause", str(error)).rstrip(".")
+    except (ValueError, TypeError, ArithmeticError, AttributeError, IndexError):
+        cause = "its `machines` and `support_vectors` do not hold numbers that fit together"
     raise InputError(
         f"this fit is damaged: {cause}. Save it again with `symsvm solve --save`.", Place(source)
     )
@@ -96,17 +115,15 @@ def _rule(content: dict[str, Any]) -> DecisionRule:
     model, exact = parse_model(_typed(content, "model", str)), _typed(content, "exact", bool)
     layout = _layout(_typed(content, "columns", dict), model)
     classes = _classes(content, model)
-    machines = tuple(_machine(each, model, layout, exact) for each in _typed(content, "machines", list))
-    _require(
-        len(machines) == len(pairs(2 if classes is None else len(classes), content["multiclass"])), "machines"
-    )
-    kernels = tuple(_typed(content, "kernels", list))
-    _require(all(each.predictor.kernels == tuple(map(parse_kernel, kernels)) for each in machines), "kernels")
+    blank, vectors = _blank(content, model, layout, exact), _typed(content, "support_vectors", list)
+    machines = tuple(_machine(each, blank, vectors) for each in _typed(content, "machines", list))
+    count = 2 if classes is None else len(classes)
+    _require(len(machines) == len(pairs(count, content["multiclass"])), "machines")
+    _require(content["status"] in ("optimal", "stationary", "uncertified"), "status")
     return DecisionRule(
         model_name=_typed(content, "model_name", str),
-        model_text=model.text,
-        kernels=kernels,
         parameters=_typed(content, "parameters", dict),
+        status=content["status"],
         task=task_of(model),
         exact=exact,
         inputs=new_vectors(model),
@@ -122,7 +139,7 @@ def _rule(content: dict[str, Any]) -> DecisionRule:
 
 def _require(holds: Any, key: str) -> None:
     if not holds:
-        raise ValueError(f"its `{key}` is not as it was saved")
+        raise _Altered(f"its `{key}` is not as it was saved")
 
 
 def _typed(content: dict[str, Any], key: str, kind: type[Kind]) -> Kind:
@@ -148,7 +165,7 @@ def _layout(saved: dict[str, Any], model: Model) -> Layout:
     _require(
         names is None or [type(name) for name in _typed(saved, "names", list)] == [str] * len(names), "names"
     )
-    _require(width < 10**7 and (names is None or len(names) == width), "width")
+    _require(width < _WIDEST and (names is None or len(names) == width), "width")
     _require(
         not omits_zeros or (names and width > 1 and all(name.isdecimal() for name in names[:-1])), "names"
     )
@@ -172,16 +189,25 @@ def _scaling(saved: dict[str, Any], layout: Layout, exact: bool) -> Scaling:
     try:
         mean, scale = (numbers(saved[key], key, 1, exact) for key in ("mean", "scale"))
     except InputError:
-        raise ValueError("its `scaling` holds something other than numbers") from None
+        raise _Altered("its `scaling` holds something other than numbers") from None
     _require(len(mean) == len(scale) == len(layout.features) and (scale > 0).all(), "scaling")
     return Scaling(mean, scale)
 
 
-def _machine(saved: Any, model: Model, layout: Layout, exact: bool) -> Machine:
+def _blank(content: dict[str, Any], model: Model, layout: Layout, exact: bool) -> Predictor:
+    """What the machines' predictors have in common."""
+    kernels, inputs = _typed(content, "kernels", list), _typed(content, "inputs", dict)
+    _require([type(kernel) for kernel in kernels] == [str] * len(model.spaces), "kernels")
+    names = new_vectors(model)
+    _require(names and inputs.keys() == set(names), "inputs")
+    _require(all(type(size) is int and 0 < size < _WIDEST for size in inputs.values()), "inputs")
+    columns = {names[0]: layout.features, **layout.bound}
+    _require(all(inputs[name] == len(each) for name, each in columns.items()), "inputs")
+    dimensions = {name: inputs[name] for name in names}
+    return Predictor(model.text, tuple(map(parse_kernel, kernels)), {}, dimensions, is_exact=exact)
+
+
+def _machine(saved: Any, blank: Predictor, support_vectors: list[Any]) -> Machine:
     _require(isinstance(saved, dict), "machines")
-    predictor, zero = Predictor.from_json(saved["predictor"]), saved["zero"]
-    _require(predictor.model_text == model.text and predictor.is_exact == exact, "predictor")
-    _require(isinstance(zero, int | float) and 0 <= zero < math.inf, "zero")
-    columns = saved["columns"] and np.array(_positions(saved["columns"], len(layout.features), "columns"))
-    _require(predictor.features == len(layout.features if columns is None else columns), "features")
-    return Machine(predictor, zero, columns)
+    _require(isinstance(zero := saved["zero"], int | float) and 0 <= zero < math.inf, "zero")
+    return Machine(predictor_json.from_json(saved, blank, support_vectors), zero)

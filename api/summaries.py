@@ -42,7 +42,11 @@ def summary(fit: Trained) -> str:
 def prediction_summary(prediction: Prediction, with_rows: bool = False) -> str:
     table = prediction.table
     lines = [table.summary(classes=False), *prediction.notes] if table else []
-    score = _score(prediction.scores, len(prediction.decision))
+    score = _score(prediction.scores, prediction.scored)
+    if prediction.rule.task == "novelty":
+        score = _outside(prediction.decision)
+    elif table and not score and not with_rows:
+        lines.append("It has no target, so there is no score.")
     rows = ""
     if with_rows:
         header, *cells = prediction.cells(number)
@@ -52,14 +56,18 @@ def prediction_summary(prediction: Prediction, with_rows: bool = False) -> str:
 
 def grid(rows: Sequence[Sequence[str]], align: str) -> str:
     """Cells in columns, each to the left (<) or to the right (>)."""
-    cells = [[printable(text) for text in row] for row in rows]
-    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
+    padded = [_padded(texts, side) for texts, side in zip(zip(*rows, strict=True), align, strict=False)]
+    return "\n".join(("  " + "  ".join(row)).rstrip() for row in zip(*padded, strict=True))
 
-    def padded(text: str, width: int, side: str) -> str:
-        gap = " " * (width - columns(text))
-        return text + gap if side == "<" else gap + text
 
-    return "\n".join(("  " + "  ".join(map(padded, row, widths, align))).rstrip() for row in cells)
+def _padded(texts: Sequence[str], side: str) -> list[str]:
+    shown = {text: text if text.isascii() and text.isprintable() else printable(text) for text in texts}
+    widths = {text: len(each) if each.isascii() else columns(each) for text, each in shown.items()}
+    widest = max(widths.values())
+    gaps = (" " * (widest - widths[text]) for text in texts)
+    return [
+        shown[text] + gap if side == "<" else gap + shown[text] for text, gap in zip(texts, gaps, strict=True)
+    ]
 
 
 def _wrapped(text: str) -> str:
@@ -126,8 +134,11 @@ def _training_score(fit: Trained) -> Iterator[tuple[str, str]]:
     if score := _score(fit.scores, fit.rows):
         yield f"training {score[0]}", score[1]
     elif fit.decisions is not None and fit.can_predict:
-        outside = int((fit.decisions < 0).sum())
-        yield "decision below 0", f"{outside:,} of {counted(len(fit.decisions), 'row')}"
+        yield _outside(fit.decisions)
+
+
+def _outside(decisions: Any) -> tuple[str, str]:
+    return "decision below 0", f"{int((decisions < 0).sum()):,} of {counted(len(decisions), 'row')}"
 
 
 def _score(scores: dict[str, Any], rows: int) -> tuple[str, ...]:

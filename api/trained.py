@@ -91,9 +91,8 @@ class Trained(Documented):
         scalars = (given.name for given in model.givens if not given.indices and given.kind != "vector")
         return DecisionRule(
             model_name=model.name,
-            model_text=model.text,
-            kernels=tuple("callable" if kernel.function else kernel.text for kernel in first.kernels),
-            parameters={name: str(first.givens[name]) for name in scalars},
+            parameters={name: first.givens[name] for name in scalars},
+            status=self.status,
             task=task_of(model),
             exact=first.exact,
             inputs=inputs,
@@ -141,7 +140,7 @@ class Trained(Documented):
         table = self.training.table
         scored = [("", self.rows, self.scores)]
         if test is not None and test.table is not None:
-            scored.append((test.table.source, test.table.rows, test.scores))
+            scored.append((test.table.source, test.scored, test.scores))
         source = Source(
             name=table.source if table else "",
             names=self._names,
@@ -160,7 +159,7 @@ class Trained(Documented):
             return super().save(path, **style)
         from symsvm.saved_fits import saved_text
 
-        write_file(path, saved_text(self.rule))
+        write_file(path, saved_text(self))
         return Path(path)
 
     def summary(self) -> str:

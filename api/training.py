@@ -21,6 +21,12 @@ from symsvm.derivations.statements import Declaration
 from symsvm.rules import Array, Scaling
 
 MOST_CLASSES = 200
+_KERNEL_CALLS = {
+    "gamma": "rbf(gamma=2)",
+    "sigma": "rbf(sigma=2)",
+    "degree": "polynomial(degree=3)",
+    "coef0": "polynomial(coef0=1)",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +106,13 @@ def given_named(model: Model, name: str) -> Declaration:
         if given.name == name:
             return given
     known = listed([given.name for given in model.givens], most=20)
-    raise InputError(f"the model {model.name} has no given named {quoted(name)}. Its givens are {known}.")
+    close = [given.name for given in model.givens if given.name.casefold() == name.casefold()]
+    hint = f" Did you mean `{close[0]}`?" if close else ""
+    if name in _KERNEL_CALLS:
+        hint = f" A kernel takes it in brackets, as in {_KERNEL_CALLS[name]}."
+    raise InputError(
+        f"the model {model.name} has no given named {quoted(name)}. Its givens are {known}.{hint}"
+    )
 
 
 def column_values(given: Declaration, table: Table, columns: tuple[int, ...], exact: bool) -> Array:
@@ -114,6 +126,10 @@ def column_values(given: Declaration, table: Table, columns: tuple[int, ...], ex
         labels = table.sheet.labels(columns[0])
         return labels.decode(labels.codes)
     values = table.numbers(columns, exact)
+    if given.kind in ("positive", "nonnegative"):
+        for row, column in np.argwhere(values <= 0 if given.kind == "positive" else values < 0)[:1].tolist():
+            cause = f"`{given.name}` must be {given.kind}, but it is {values[row, column]} here. Correct it."
+            raise table.sheet.error(row, columns[column], cause)
     return values if is_matrix else values[:, 0]
 
 

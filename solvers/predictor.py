@@ -96,13 +96,7 @@ class Predictor:
             if not self.is_exact:
                 raise InputError("this fit was not solved in exact mode, so it has no exact decisions")
             return elementwise(to_sympy, self._precisely(new, np.arange(count)))
-        centred = {
-            given.name: moved_by(given, new, self.origins[given.name])
-            if given.name in self.origins
-            else new.floats[given.name]
-            for given in rule.new
-        }
-        frame = self._at(self._rounded, centred, count)
+        frame = self._in_floats(new)
         with np.errstate(all="ignore"):
             decisions = np.asarray(rule.value(frame), float)
             if not self.arithmetic.is_float:
@@ -114,22 +108,16 @@ class Predictor:
                     decisions[doubtful] = self._precisely(new, doubtful).astype(float)
         return decisions
 
+    def term_sizes(self, points: object) -> Array:
+        """The function at each row with every term made positive, which is the scale of its rounding."""
+        with np.errstate(all="ignore"):
+            return np.asarray(self.rule.size(self._in_floats(self._read(points))), float)
+
     def formula(self) -> Expr:
         """The function of x1, x2, …, multiplied out where the kernel is a polynomial."""
         from symsvm.solvers.written_out import decision_formula
 
         return decision_formula(self)
-
-    def to_json(self) -> dict[str, Any]:
-        from symsvm.solvers.predictor_json import to_json
-
-        return to_json(self)
-
-    @staticmethod
-    def from_json(saved: object) -> Predictor:
-        from symsvm.solvers.predictor_json import from_json
-
-        return from_json(saved)
 
     def _read(self, points: Any) -> Givens:
         names = list(self.dimensions)
@@ -147,6 +135,15 @@ class Predictor:
             if (found := floats[name].shape[1]) != dimension:
                 raise InputError(f"the fit takes {dimension} features, but `{name}` has {found}")
         return Givens(written, floats, {NEW.size.name: sizes[NEW.size.name][0] if names else 1})
+
+    def _in_floats(self, new: Givens) -> Frame:
+        centred = {
+            given.name: moved_by(given, new, self.origins[given.name])
+            if given.name in self.origins
+            else new.floats[given.name]
+            for given in self.rule.new
+        }
+        return self._at(self._rounded, centred, new.sizes[NEW.size.name])
 
     def _precisely(self, new: Givens, rows: Array) -> Array:
         chosen = Givens(

@@ -8,13 +8,15 @@ from typing import Any
 
 from symsvm.commands.options import assignments, reading
 from symsvm.data.cells import fraction
+from symsvm.data.libsvm import LibsvmSheet
 from symsvm.data.roles import choose_roles, named
 from symsvm.data.tables import Table
-from symsvm.datasets import read_data, read_sheet, table_from
+from symsvm.datasets import read_data, read_sheet
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.language.formulas import parse_number
 from symsvm.derivations.model import Model
 from symsvm.derivations.statements import Declaration
+from symsvm.predicting import true_codes
 from symsvm.rules import new_vectors
 from symsvm.training import column_values, given_named
 
@@ -67,7 +69,9 @@ def read_test(model: Model, table: Table, arguments: Namespace) -> Table:
     options.update(target=None, features=None, bind=None)  # They chose among the training table's columns.
     test = read_data(arguments.test, like=like, **options)
     if test.roles.target is not None and model.target is not None:
-        _ = test.labels if model.target.kind == "label" else test.targets  # Refuse a bad cell before solving.
+        known = test.with_target()  # A bad cell is refused before solving.
+        is_label = model.target.kind == "label"
+        _ = true_codes(table.labels.classes, known) if is_label else known.targets
     return test
 
 
@@ -140,8 +144,10 @@ def _points(
         each for each in waiting if each.name not in bind and len(each.indices) == 1 and each.default is None
     ]
     target = next((each for kind in ("label", "real") for each in free if each.kind == kind), None)
-    sheet = read_sheet(path, decimal=reading(arguments)["decimal"], indices=main.layout.indices)
+    sheet = read_sheet(path, decimal=reading(arguments)["decimal"])
     is_same_space = any({given, model.features} <= set(space.givens) for space in model.spaces)
+    if is_same_space and isinstance(sheet, LibsvmSheet):
+        sheet = sheet.covering(main.layout.indices)
     shares_names = main.sheet.names is not None and any(named(sheet, name) for name in main.feature_names)
     options: dict[str, Any] = {"bind": bind, "has_target": target is not None}
     if is_same_space and shares_names:
@@ -151,7 +157,7 @@ def _points(
         options["like"] = replace(
             main.layout.keeping(()), names=main.sheet.names if sheet.omits_zeros else None
         )
-    table = table_from(sheet, drop_missing=arguments.drop_missing, **options)
+    table = read_data(sheet, drop_missing=arguments.drop_missing, **options)
     columns = {given.name: table.roles.features, **table.roles.bound}
     if target is not None and table.roles.target is not None:
         columns[target.name] = (table.roles.target,)

@@ -66,6 +66,8 @@ class Parser(ArgumentParser):
         if extra:
             kind = "option" if extra[0].startswith("-") else "extra argument"
             hint = _suggestion(extra[0].partition("=")[0], list(self._option_string_actions))
+            if not hint and "--set" in self._option_string_actions and re.match(r"--\w|\w+=", extra[0]):
+                hint = " (each given takes its own --set NAME=VALUE)"
             self.error(f"unknown {kind} `{extra[0]}`{hint}")
         return arguments
 

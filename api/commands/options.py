@@ -16,13 +16,17 @@ if TYPE_CHECKING:
 _NAMED_KERNEL = re.compile(r"\s*[^\W\d]\w*\s*=")
 
 
-def add_data(parser: ArgumentParser) -> None:
+def add_data(parser: ArgumentParser, is_matched: bool = False) -> None:
+    """`is_matched` says that the columns default to those of a fit."""
+    target, features = ("the fit's",) * 2 if is_matched else ("the last", "all the others")
     parser.add_argument(
         "data", metavar="DATA", help="a CSV, TSV, Excel or LIBSVM file, or: and, or, nand, xor, penguins"
     )
     group = parser.add_argument_group("data (COL is a name in the header, or a position from 1)")
-    group.add_argument("--target", metavar="COL", help="the column to predict (default: the last)")
-    group.add_argument("--features", metavar="COL,COL", help="the columns to use (default: all the others)")
+    group.add_argument("--target", metavar="COL", help=f"the column to predict (default: {target})")
+    group.add_argument(
+        "--features", metavar="COL,COL", action="append", help=f"the columns to use (default: {features})"
+    )
     group.add_argument(
         "--bind", metavar="NAME=COL[,COL]", action="append", help="give columns to a name in the model"
     )
@@ -102,7 +106,7 @@ def reading(arguments: Namespace) -> dict[str, Any]:
     """The data options, as `read_data` takes them."""
     return {
         "target": arguments.target,
-        "features": arguments.features,
+        "features": arguments.features and ",".join(arguments.features),
         "bind": assignments("--bind", arguments.bind, "NAME=COL[,COL]"),
         "drop_missing": arguments.drop_missing,
         "decimal": {"point": ".", "comma": ",", None: None}[arguments.decimal],

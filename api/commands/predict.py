@@ -14,7 +14,7 @@ symsvm predict fit.json new.csv -o predictions.csv
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("fit", metavar="FIT.json", help="a file written by `symsvm solve --save`")
-    options.add_data(parser)
+    options.add_data(parser, is_matched=True)
     parser.add_argument("-o", "--output", dest="table", metavar="OUT.csv", help="write a .csv or .tsv file")
     options.add_json(parser)
 

@@ -92,7 +92,7 @@ def run(arguments: Namespace) -> int:
         json=lambda: fit.to_json() | ({"test": tested.to_json()} if tested else {}),
         text=None if is_worked else lambda: "\n\n".join(summary() for summary in summaries),
         figure=fit.figure,
-        files={Path(arguments.save): saved_text(fit.rule)} if is_saved else None,
+        files={Path(arguments.save): saved_text(fit)} if is_saved else None,
     )
     if arguments.save is not None and not is_saved:
         output.warn(f"{arguments.save} was not written, because the status is {fit.status}.")

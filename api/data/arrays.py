@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Rational
@@ -67,6 +68,9 @@ def numbers(value: Any, name: str, ndim: int | None = None, exact: bool = False)
     if ndim is not None and array.ndim != ndim:
         wanted = ("one number", "a list of numbers", "a table with a row for each point")[ndim]
         raise InputError(f"this should be {wanted}, but its shape is {array.shape}.", Place(name))
+    if not exact and array.dtype == object and set(map(type, array.flat)) <= {float, int, bool}:
+        with suppress(OverflowError):
+            array = array.astype(np.float64)
     if not exact and array.dtype.kind in "biuf":
         floats = array.astype(np.float64, copy=False)
         if np.isfinite(floats).all():
@@ -163,22 +167,32 @@ class ArraySheet(Sheet):
         return list(self.columns[column])
 
     def floats(self, columns: Columns) -> NDArray[np.float64]:
-        return np.column_stack([self._numbers(column, exact=False) for column in columns])
+        return self._table(columns, exact=False)
 
     def fractions(self, columns: Columns) -> NDArray[np.object_]:
-        return np.column_stack([self._numbers(column, exact=True) for column in columns])
+        return self._table(columns, exact=True)
+
+    def _table(self, columns: Columns, exact: bool) -> NDArray[Any]:
+        values = [self._numbers(column, exact) for column in columns]
+        return np.column_stack(values) if values else np.empty((len(self), 0))
 
     def _numbers(self, column: int, exact: bool) -> NDArray[Any]:
         try:
             return numbers(self.columns[column], self.source, exact=exact)
         except InputError as error:
             faults = (row for row, cell in enumerate(self.columns[column]) if _fraction(cell) is None)
-            where = f"{self.source}, row {next(faults, 0)}, {self.name(column)}"
-            raise InputError(error.cause, Place(where)) from None
+            raise self.error(next(faults, 0), column, error.cause) from None
+
+    def error(self, row: int, column: int, cause: str) -> InputError:
+        return InputError(cause, Place(f"{self.source}, row {row}, {self.name(column)}"))
 
     def labels(self, column: int) -> Labels:
         return labels(self.columns[column], self.name(column))
 
     def incomplete(self, numbers: Columns, labels: Columns) -> NDArray[np.bool_]:
-        gaps = [[_is_missing(cell, c in labels) for cell in self.columns[c]] for c in (*numbers, *labels)]
-        return np.asarray(np.any(gaps, axis=0))
+        found = np.zeros(len(self), dtype=bool)
+        for column in (*numbers, *labels):
+            values = self.columns[column]
+            is_numeric = values.dtype.kind in "biuf"
+            found |= np.isnan(values) if is_numeric else [_is_missing(v, column in labels) for v in values]
+        return found

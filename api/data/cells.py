@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from fractions import Fraction
 
 MOST_DIGITS = 1000
@@ -9,6 +10,7 @@ MOST_DIGITS = 1000
 # Not NFKC, which would turn 10² into 102 and 1½ into 11/2.
 _TYPOGRAPHY = str.maketrans("−–—‐‑‒﹣－＋．，⁄∕／", "--------+.,///")
 _SINGLE_FRACTION = re.compile("[+-]?[¼-¾⅐-⅞]")
+_MONTH = re.compile(r"0\d/\d+|\d+/0\d")
 _GROUP_SPACES = " \u00a0\u202f\u2009'’"
 
 
@@ -21,9 +23,20 @@ _DECIMALS = {".": _decimal_pattern(".", ","), ",": _decimal_pattern(",", ".")}
 #: 1,234 and 1.234 are each a thousand times larger under one decimal mark than under the other.
 EITHER_MARK = re.compile(r"\D?[1-9]\d{0,2}([.,])\d{3}")
 
+_SPREADSHEET_ERRORS = {
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#name?",
+    "#num!",
+    "#null!",
+    "#spill!",
+    "#calc!",
+}
 # A class can well be called "-" or "none", so fewer words count as a missing label than as a missing number.
-_NO_LABEL = {"", "?", "na", "n/a", "nan", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
-_NO_NUMBER = _NO_LABEL | {"null", "none", "nil", "missing", "-", "--", "–", "—", ".", "#null!", "-nan"}
+_NO_LABEL = {"", "?", "na", "n/a", "nan", "<na>"} | _SPREADSHEET_ERRORS
+_NO_NUMBER = _NO_LABEL | {"null", "none", "nil", "missing", "-", "--", "–", "—", ".", "-nan"}
 
 
 def fraction(text: str, mark: str = ".") -> Fraction | None:
@@ -36,6 +49,8 @@ def fraction(text: str, mark: str = ".") -> Fraction | None:
     above, slash, below = text.partition("/")
     if not slash:
         return _decimal(text, mark)
+    if _MONTH.fullmatch(text):
+        return None
     numerator, denominator = _decimal(above.strip(), mark), _decimal(below.strip(), mark)
     return numerator / denominator if numerator is not None and denominator else None
 
@@ -61,6 +76,11 @@ def is_number(text: str) -> bool:
 
 def is_missing(text: str, label: bool = False) -> bool:
     return text.strip().casefold() in (_NO_LABEL if label else _NO_NUMBER)
+
+
+def missing_among(texts: Iterable[str]) -> list[int]:
+    """The positions of the missing numbers."""
+    return [position for position, text in enumerate(texts) if text.strip().casefold() in _NO_NUMBER]
 
 
 def tidy(text: str) -> str:

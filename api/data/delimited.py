@@ -5,7 +5,7 @@ import io
 import re
 
 from symsvm.data.cells import is_number
-from symsvm.data.sheets import SEPARATOR
+from symsvm.data.texts import SEPARATOR
 from symsvm.derivations.errors import InputError, Place
 
 DELIMITERS = ",;\t| "
@@ -18,7 +18,9 @@ def split_records(text: str, source: str, delimiter: str | None = None) -> tuple
     """Each record of the text, and the line on which it starts."""
     if hint := _EXCEL_HINT.match(text):
         text, delimiter = text[hint.end() - 1 :], delimiter or hint[1]
-    delimiter = delimiter or _detect(text)
+    if delimiter is None:
+        delimiter = _detect(text)
+        delimiter = " " if delimiter == "\t" and _tabs_only_align(text) else delimiter
     if delimiter == " ":
         records = [SEPARATOR.join(_spaced_cells(line)) for line in text.split("\n")]
     elif '"' in text:
@@ -51,6 +53,13 @@ def _detect(text: str) -> str:
     return str(dialect.delimiter) if dialect and dialect.delimiter else candidates[0]
 
 
+def _tabs_only_align(text: str) -> bool:
+    """Whether rows differ in their number of tabs, though not of words. An empty cell does the opposite."""
+    rows = [line for line in text.split("\n") if "\t" in line.strip()]
+    is_ragged = len({row.rstrip().count("\t") for row in rows}) > 1
+    return is_ragged and len({len(row.split()) for row in rows}) == 1
+
+
 def _lone_column(lines: list[str]) -> str:
     """A table whose later rows have one cell still splits where its first row does."""
     return next((mark for mark in DELIMITERS[:-1] if lines and mark in lines[0]), ";")
@@ -65,6 +74,8 @@ def _quoted_records(text: str, source: str, delimiter: str) -> tuple[list[str], 
     records, lines = [], [1]
     try:
         for row in reader:
+            if reader.line_num > lines[-1] and _holds_rows(row, delimiter):
+                raise _open_quote(source, lines[-1])
             records.append(SEPARATOR.join(row))
             lines.append(reader.line_num + 1)
     except csv.Error:
@@ -74,5 +85,13 @@ def _quoted_records(text: str, source: str, delimiter: str) -> tuple[list[str], 
     return records, lines[:-1]
 
 
+def _holds_rows(row: list[str], delimiter: str) -> bool:
+    """Whether a cell of several lines is rather the rows between two stray quotation marks."""
+    inner = (line.split(delimiter) for cell in row for line in cell.split("\n")[1:])
+    return any(len(texts) == len(row) > 1 and any(map(is_number, texts)) for texts in inner)
+
+
 def _open_quote(source: str, line: int) -> InputError:
-    return InputError("a quotation mark opens here and never closes. Remove it.", Place(source, line))
+    return InputError(
+        "a quotation mark opens here and does not close in its row. Remove it.", Place(source, line)
+    )

@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, islice
 
 from symsvm.data.cells import counted, is_missing, is_number, listed, quoted, tidy
-from symsvm.data.sheets import SEPARATOR, TextSheet
+from symsvm.data.texts import SEPARATOR, TextSheet
 from symsvm.derivations.errors import InputError, Place
 
 SAMPLE = 200
 _NO_CONTENT = re.compile(rf"[\s{SEPARATOR}]*$|```")
+#: A number with a sign that no name has, such as a currency's or a detection limit's.
+_MARKED_NUMBER = re.compile(r"[<>≤≥~$€£]\s*[-\d.]|[-\d.,]+\s*[%$€£]$|[-+]?inf(inity)?$", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[%°]|([kcmµn]?(m|g|s|l|Hz|Pa|V|A|W)|float\d*|int\d*|str(ing)?|numeric|text)$")
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,14 @@ class _Body:
     def resembles(self, row: list[str]) -> bool:
         marks = [text for column, text in enumerate(row) if column in self.numeric]
         is_all_missing = bool(marks) and all(text and is_missing(text, label=True) for text in marks)
-        return is_all_missing or any(self.fits(column, text) for column, text in enumerate(row))
+        is_marked = bool(marks) and all(map(_MARKED_NUMBER.match, marks))
+        return is_all_missing or is_marked or any(self.fits(column, text) for column, text in enumerate(row))
+
+    def admits(self, row: list[str]) -> bool:
+        """Whether a row that starts with `#` is data all the same, as one with the label `#1` is."""
+        numbers = [text for column, text in enumerate(row) if column in self.numeric]
+        fits = len(row) == self.width and all(is_number(text) or is_missing(text) for text in numbers)
+        return fits and any(numbers)
 
     def is_named_by(self, row: list[str]) -> bool:
         """Whether words head every column of numbers, even if `y` also heads a column of y and n."""
@@ -40,11 +50,14 @@ class _Body:
 def find_table(
     records: list[str], lines: list[int], source: str, header: bool | None, decimal: str | None
 ) -> TextSheet:
-    records, lines = _without_filler(records, lines)
+    filled = [not _NO_CONTENT.match(record) for record in records]
+    records, lines = list(compress(records, filled)), list(compress(lines, filled))
     if not records:
         raise InputError("there is no data in this file.", Place(source))
-    rows = [[tidy(text) for text in record.split(SEPARATOR)] for record in records[:SAMPLE]]
-    body = _body(rows)
+    plain = list(islice((record for record in records if not record.startswith("#")), SAMPLE))
+    body = _body(_rows(plain if len(plain) > 1 else records))
+    records, lines, comments = _without_comments(records, lines, body)
+    rows = _rows(records)
     top = _first_data_row(rows, body)
     if header is None and top == 0:
         top = int(_is_counted_header(rows, body, Place(source, lines[0])))
@@ -54,8 +67,10 @@ def find_table(
     if header is False and top and len(rows[top - 1]) == body.width:
         top -= 1
     if top >= len(records):
-        raise InputError("there are no rows of numbers in this file.", Place(source))
-    skipped = [str(lines[row]) for row in range(top) if row != named_by]
+        raise _no_numbers(rows, lines, source)
+    skipped = [row for row in range(top) if row != named_by]
+    notes = _skipping([lines[row] for row in skipped], "above the data")
+    notes += _skipping(comments, "for starting with #")
     names = (
         None if named_by is None else _names(rows[named_by], rows[top:], body, Place(source, lines[named_by]))
     )
@@ -70,18 +85,43 @@ def find_table(
         blank=blank,
         decimal=decimal,
         header_is_guessed=header is None and names is None,
-        notes=(f"Skipped line{'s' * (len(skipped) > 1)} {listed(skipped)} above the data.",) * bool(skipped),
+        notes=notes,
+        skipped="\n".join(" ".join(rows[row]) for row in skipped),
     )
 
 
-def _without_filler(records: list[str], lines: list[int]) -> tuple[list[str], list[int]]:
-    """Drop empty rows, code fences, and comments but those at the top, where NumPy writes its header."""
+def _rows(records: list[str]) -> list[list[str]]:
+    """The first records' cells. A wide table needs fewer to show its shape."""
+    count = max(20, min(SAMPLE, 40_000 // (1 + records[-1].count(SEPARATOR))))
+    return [[tidy(text) for text in record.split(SEPARATOR)] for record in records[:count]]
+
+
+def _skipping(lines: list[int], why: str) -> tuple[str, ...]:
+    return (f"Skipped line{'s' * (len(lines) > 1)} {listed([*map(str, lines)])} {why}.",) * bool(lines)
+
+
+def _without_comments(
+    records: list[str], lines: list[int], body: _Body
+) -> tuple[list[str], list[int], list[int]]:
+    """The other records, their lines, and the comments' lines. NumPy's header is the last one at the top."""
     top = next((row for row, record in enumerate(records) if not record.startswith("#")), len(records))
     kept = [
-        not _NO_CONTENT.match(record) and (row < top or not record.startswith(("# ", f"#{SEPARATOR}")))
+        not record.startswith("#") or row == top - 1 or body.admits(record.split(SEPARATOR))
         for row, record in enumerate(records)
     ]
-    return list(compress(records, kept)), list(compress(lines, kept))
+    comments = [line for line, is_kept in zip(lines, kept, strict=True) if not is_kept]
+    if len(comments) == len(records):
+        return records, lines, []
+    return list(compress(records, kept)), list(compress(lines, kept)), comments
+
+
+def _no_numbers(rows: list[list[str]], lines: list[int], source: str) -> InputError:
+    cause = "there are no rows of numbers in this file"
+    if len(rows) < 2:
+        return InputError(f"{cause}.", Place(source))
+    row = len(rows) // 2
+    advice = "Write plain numbers, with no unit or quotes, or name the separator with --delimiter."
+    return InputError(f"{cause}: {quoted(rows[row][0])} is text. {advice}", Place(source, lines[row], 1))
 
 
 def _body(rows: list[list[str]]) -> _Body:
@@ -99,7 +139,10 @@ def _first_data_row(rows: list[list[str]], body: _Body) -> int:
     """Everything from the last line of words on is data, so that a faulty row is refused and not skipped."""
     top = 0
     for position, row in enumerate(rows):
-        if not body.resembles(row) or (body.is_named_by(row) and _header_row(rows[:top], body.width) is None):
+        has_header = _header_row(rows[:top], body.width) is not None
+        if has_header and any(text[:1].isdigit() for c, text in enumerate(row) if c in body.numeric):
+            break
+        if not body.resembles(row) or (body.is_named_by(row) and not has_header):
             top = position + 1
         elif body.fits(0, row[0]) or (len(row) == body.width and all(row)) or is_missing(row[0]):
             break  # Anything else may be a caption with a number, such as "Rows:, 150".
@@ -126,7 +169,10 @@ def _is_counted_header(rows: list[list[str]], body: _Body, place: Place) -> bool
 
 def _header_row(above: list[list[str]], width: int) -> int | None:
     """Of titles, group names, names and units, the names are the most varied."""
-    variety = [len(set(_uncommented(row)) - {""}) if len(row) >= width - 1 else 0 for row in above]
+    variety = [
+        len(set(_uncommented(row)) - {""}) if len(row) >= width - 1 and not row[0].startswith("@") else 0
+        for row in above
+    ]
     fitting = [
         row
         for row, count in enumerate(variety)
@@ -134,11 +180,11 @@ def _header_row(above: list[list[str]], width: int) -> int | None:
     ]
     if width <= 2:  # A title fills as many cells as the header of a single column.
         fitting = [row for row in fitting if len(above[row]) >= width]
-    return max(fitting, key=lambda row: (variety[row], not _has_units(above[row]), row), default=None)
+    return max(fitting, key=lambda row: (variety[row], -_units(above[row]), row), default=None)
 
 
-def _has_units(row: list[str]) -> bool:
-    return any(text.startswith(("(", "[")) or is_missing(text) for text in row if text)
+def _units(row: list[str]) -> int:
+    return sum(bool(_UNIT.match(text)) or is_missing(text) for text in row if text)
 
 
 def _uncommented(row: list[str]) -> list[str]:

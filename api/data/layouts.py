@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from symsvm.data.cells import counted, is_missing, listed, quoted
+from symsvm.data.cells import counted, listed, quoted
 from symsvm.data.roles import Column, Roles, Selection, find, is_row_number, named, select
 from symsvm.data.sheets import Sheet
 from symsvm.derivations.errors import InputError, Place
@@ -22,6 +24,13 @@ class Layout:
     bound: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     #: Whether the names are the indices of a LIBSVM file.
     omits_zeros: bool = False
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The header's names, or `x1`, `x2`… where it has none."""
+        if self.omits_zeros and self.names:
+            return tuple(f"x{self.names[column]}" for column in self.features)
+        return tuple((self.names and self.names[c]) or f"x{k}" for k, c in enumerate(self.features, 1))
 
     @property
     def indices(self) -> range:
@@ -44,6 +53,10 @@ def match_roles(
     bind: Mapping[str, Selection],
 ) -> Roles:
     """Match by name where both tables have names, and else by position. The user's choices come first."""
+    for name in bind.keys() - layout.bound.keys():
+        raise InputError(f"the fit takes no column for {quoted(name)}. Leave --bind {name} out.")
+    if features is None and not _share_names(sheet, layout) and _has_reported_names(sheet, layout):
+        features = layout.feature_names
     chosen = None if features is None else select(sheet, features, "--features")
     bound = {name: select(sheet, columns, f"--bind {name}") for name, columns in bind.items()}
     wanted = [column for name, columns in layout.bound.items() if name not in bound for column in columns]
@@ -64,26 +77,42 @@ def match_roles(
             cause = f"the fit needs {counted(len(theirs), 'column')} for {name}, not {len(ours)}."
             raise InputError(cause, Place(sheet.source))
     goal = find(sheet, target, "--target") if target is not None else found.get(layout.target)
-    if goal is not None and all(is_missing(str(cell), label=True) for cell in sheet.column(goal)):
+    if goal in chosen and target is not None:
+        raise InputError(f"{sheet.name(goal)} is a feature of the fit, not its target.", Place(sheet.source))
+    if goal is not None and (goal in chosen or sheet.incomplete([], [goal]).all()):
         goal = None
-    return Roles(chosen, goal, bound)
+    later, notes = _later_features(sheet, layout) if features is None else ((), ())
+    return Roles((*chosen, *later), goal, bound, notes)
+
+
+def _later_features(sheet: Sheet, layout: Layout) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """A LIBSVM file's columns past the last that training mentioned, which were 0 there all along."""
+    count = len(layout.features)
+    if not (sheet.omits_zeros and layout.omits_zeros and count == layout.width - 1 < sheet.width - 1):
+        return (), ()
+    note = f"The training rows end at {sheet.name(count - 1)}, so they count as 0 in the later ones."
+    return tuple(range(count, sheet.width - 1)), (note,)
 
 
 def _share_names(sheet: Sheet, layout: Layout) -> bool:
     if sheet.names is None or layout.names is None or sheet.omits_zeros != layout.omits_zeros:
         return False
-    used = [layout.names[column] for column in layout.features]
     # Blank and repeated names cannot tell columns apart.
-    return all(name and layout.names.count(name) == 1 for name in used)
+    counts = Counter(filter(None, layout.names))
+    return all(counts[layout.names[column]] == 1 for column in layout.features)
+
+
+def _has_reported_names(sheet: Sheet, layout: Layout) -> bool:
+    """Whether the header has the `x1`, `x2`… that stood in for a training table's missing names."""
+    names = set(layout.feature_names)
+    return len(names) == len(layout.features) and names <= set(sheet.names or ())
 
 
 def _by_name(sheet: Sheet, layout: Layout, wanted: list[int]) -> dict[int | None, int]:
     names = layout.names or ()
-    if sheet.omits_zeros and (unseen := sorted(set(sheet.names or ()) - set(names), key=int)):
-        cause = (
-            f"feature {unseen[-1]} is not among those that the fit was made with, {names[0]} to {names[-2]}."
-        )
-        raise InputError(f"{cause} Remove it, or fit again with it.", Place(sheet.source))
+    if sheet.omits_zeros and sheet.names and sheet.names[0] != names[0]:
+        cause = "this file numbers its features from 0, but the fit's start at 1. Number them alike."
+        raise InputError(cause, Place(sheet.source))
     exact = {name: column for column, name in enumerate(sheet.names or ())}
     if len(exact) == sheet.width and all(names[column] in exact for column in wanted):
         found: dict[int | None, int] = {column: exact[names[column]] for column in wanted}
@@ -101,6 +130,11 @@ def _by_name(sheet: Sheet, layout: Layout, wanted: list[int]) -> dict[int | None
 
 def _by_position(sheet: Sheet, layout: Layout, wanted: list[int]) -> dict[int | None, int]:
     """The table may have every column of the training table or only those in use, and the target or not."""
+    if layout.names and not sheet.names and all(_mentions(sheet.skipped, layout.names[c]) for c in wanted):
+        cause = "the header does not have as many cells as the rows, so its names cannot be matched."
+        raise InputError(
+            f"{cause} Correct it, or list the columns in order with --features.", Place(sheet.source)
+        )
     if sheet.omits_zeros:
         shapes = [[*wanted, layout.target]]
     else:
@@ -121,3 +155,7 @@ def _by_position(sheet: Sheet, layout: Layout, wanted: list[int]) -> dict[int | 
         f"the fit needs {counted(len(wanted), 'column')} and a target or none, but here are {len(filled)}."
     )
     raise InputError(f"{cause} List them in order with --features.", Place(sheet.source))
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -13,6 +15,8 @@ from symsvm.derivations.errors import InputError, Place
 #: A header name or a position from 1; several come as a sequence, or as one string with commas.
 Column = str | int
 Selection = Column | Sequence[Column]
+# pandas calls an unnamed column "Unnamed: 0", and R's readr "...1", when a file is read and saved again.
+_NUMBERING = re.compile(r"|id|unnamed: 0(\.\d+)*|\.\.\.1")
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ def choose_roles(
         cause = f"{sheet.name(goal)} cannot be both the target and a feature. Take it out of --features."
         raise InputError(cause, Place(sheet.source))
     taken = {goal, *chosen, *(column for columns in bound.values() for column in columns)}
-    free = [column for column in range(sheet.width) if column not in taken | sheet.blank]
+    free = [column for column in range(sheet.width) if column not in taken and column not in sheet.blank]
     numbering = [column for column in free if is_row_number(sheet, column)]
     free = [column for column in free if column not in numbering]
     notes = [f"Left out {_called(sheet, column)}, which only numbers the rows." for column in numbering]
@@ -74,7 +78,7 @@ def _default_target(sheet: Sheet, free: list[int], features: tuple[int, ...]) ->
 
 def is_row_number(sheet: Sheet, column: int) -> bool:
     """Such a column leaks the label in a file that is sorted by class."""
-    if sheet.names is None or loosely(sheet.names[column]) not in ("", "id", "unnamed: 0"):
+    if sheet.names is None or not _NUMBERING.fullmatch(loosely(sheet.names[column])):
         return False
     values = [str(cell) for cell in sheet.column(column)]
     whole = all(
@@ -104,7 +108,11 @@ def select(sheet: Sheet, selection: Selection, option: str) -> tuple[int, ...]:
     if isinstance(selection, str) and not named(sheet, selection):
         selection = selection.split(",")
     wanted = [selection] if isinstance(selection, str | int) else list(selection)
-    columns = tuple(find(sheet, column, option) for column in wanted)
+    counts = Counter(sheet.names or ())
+    unique: dict[Column, int] = {
+        n: column for column, n in enumerate(sheet.names or ()) if n and counts[n] == 1
+    }
+    columns = tuple(unique[column] if column in unique else find(sheet, column, option) for column in wanted)
     if len(set(columns)) < len(columns):
         twice = next(column for column in columns if columns.count(column) > 1)
         raise InputError(f"{option} has {sheet.name(twice)} twice. Keep one.", Place(sheet.source))

@@ -41,10 +41,7 @@ class Table:
     @property
     def feature_names(self) -> tuple[str, ...]:
         """The header's names, or `x1`, `x2`… where it has none."""
-        names = self.sheet.names
-        if self.sheet.omits_zeros and names:
-            return tuple(f"x{names[column]}" for column in self.roles.features)
-        return tuple((names and names[c]) or f"x{k}" for k, c in enumerate(self.roles.features, 1))
+        return self.layout.feature_names
 
     @property
     def target_name(self) -> str | None:
@@ -98,13 +95,21 @@ class Table:
             return self.exact_features if exact else self.features
         return self.sheet.fractions(columns) if exact else self.sheet.floats(columns)
 
-    def without_incomplete_rows(self) -> Table:
-        target = [] if self.roles.target is None else [self.roles.target]
+    def without_incomplete_rows(self, needs_target: bool = True) -> Table:
+        target = [self.roles.target] if needs_target and self.roles.target is not None else []
         incomplete = self.sheet.incomplete(self.roles.numeric, target)
         if incomplete.all():
             cause = "every row has a missing value. Leave the emptiest columns out with --features."
             raise InputError(cause, Place(self.source))
-        kept, dropped = (np.flatnonzero(rows).tolist() for rows in (~incomplete, incomplete))
+        return self._without(incomplete)
+
+    def with_target(self) -> Table:
+        """Only the rows whose target is there. The others are `dropped`."""
+        absent = self.sheet.incomplete([], [self._target])
+        return self._without(absent) if absent.any() else replace(self, dropped=())
+
+    def _without(self, unwanted: NDArray[np.bool_]) -> Table:
+        kept, dropped = (np.flatnonzero(rows).tolist() for rows in (~unwanted, unwanted))
         return replace(self, sheet=self.sheet.take(kept), dropped=tuple(dropped))
 
     def noting(self, note: str) -> Table:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 
 from symsvm.data.cells import is_number, listed, quoted
-from symsvm.data.sheets import SEPARATOR
+from symsvm.data.texts import SEPARATOR
 from symsvm.derivations.errors import InputError, Place
 
 
@@ -12,7 +12,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def workbook_records(content: bytes, source: str, sheet: str | None) -> list[str]:
+def workbook_records(content: bytes, source: str, sheet: str | None, decimal: str | None) -> list[str]:
     """The rows of the named sheet, or of the only one with rows of numbers."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -35,13 +35,15 @@ def workbook_records(content: bytes, source: str, sheet: str | None) -> list[str
     if len(tables) > 1:
         cause = f"the sheets {listed([*map(quoted, tables)])} all hold numbers."
         raise InputError(f"{cause} Choose one with --sheet.", Place(source))
-    return [SEPARATOR.join(map(_text, row)) for name in tables for row in sheets[name]]
+    return [SEPARATOR.join(_text(cell, decimal) for cell in row) for name in tables for row in sheets[name]]
 
 
 def _has_numbers(rows: Sequence[Sequence[object]]) -> bool:
     return sum(any(is_number(str(cell)) for cell in row) for row in rows[:100]) > 1
 
 
-def _text(cell: object) -> str:
-    """A cell as it was typed: a workbook stores 1 as 1.0."""
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).replace(SEPARATOR, "")
+def _text(cell: object, decimal: str | None) -> str:
+    """A cell as it was typed: a workbook stores 1 as 1.0. Numbers take the mark of those stored as text."""
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal or ".")
+    return str(cell).replace(SEPARATOR, "")

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils import gen_batches
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -17,7 +19,9 @@ from symsvm.estimators.certified import Certified
 from symsvm.rules import Array, Task, task_of
 from symsvm.solvers.multiclass import class_scores
 from symsvm.solving import solve
-from symsvm.training import given_named
+from symsvm.training import Training, given_named
+
+_STEP = 2.0**200
 
 
 class ModelEstimator(Certified):
@@ -49,6 +53,7 @@ class ModelEstimator(Certified):
         own = self._get_param_names()
         if givens := parameters.keys() - own:
             _require_givens(parameters.get("model", self.model), givens)
+        self._parameters = dict(self._parameters)  # A shallow copy of the estimator shares it.
         for name, value in parameters.items():
             (self.__dict__ if name in own or name in vars(self) else self._parameters)[name] = value
         return self
@@ -62,11 +67,19 @@ class ModelEstimator(Certified):
         assert model.target is not None
         values = {**(self.given or {}), **{name: getattr(self, name) for name in self._parameters}, **givens}
         values |= {model.features.name: as_array(X, "X"), model.target.name: targets}
+        for name in values:
+            given_named(model, name)
         fit = solve(model, kernel=self.kernel, solver=self.solver, given=values, **options)
         self._accept(fit.solutions)
-        self.fit_ = fit
+        self.fit_ = replace(fit, training=self._with_names(fit.training))
         self.support_ = np.array(fit.support, dtype=np.int32)
         return self
+
+    def _with_names(self, training: Training) -> Training:
+        """The solver saw only arrays and class numbers, but a saved fit needs the caller's names."""
+        names = tuple(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
+        labels = training.labels and replace(training.labels, classes=self.classes_)
+        return replace(training, column_names=names, labels=labels)
 
     def _decisions(self, X: Any, givens: Mapping[str, Any]) -> Array:
         check_is_fitted(self)
@@ -76,11 +89,18 @@ class ModelEstimator(Certified):
     def _affine(self) -> tuple[Array, Array]:
         """The slope and the intercept of each machine's decision."""
         check_is_fitted(self)
-        rule, basis = self.fit_.rule, np.eye(self.n_features_in_)
+        rule, width = self.fit_.rule, self.n_features_in_
         if len(rule.inputs) == 1 and all(kernel.is_linear for kernel in self.fit_.solutions[0].kernels):
-            origin, ahead, behind = (rule.decision(each).T for each in (basis[:1] * 0, basis, -basis))
-            if np.allclose(ahead - origin, origin - behind):
-                return np.atleast_2d(ahead - origin), origin.ravel()
+            origin = rule.decision(np.zeros((1, width))).reshape(-1, 1)
+            # A step so long that the intercept costs the slope no digits.
+            steps = (
+                _STEP * np.eye(rows.stop - rows.start, width, rows.start) for rows in gen_batches(width, 256)
+            )
+            ahead, behind = np.concatenate(
+                [[rule.decision(step), rule.decision(-step)] for step in steps], axis=1
+            )
+            if np.allclose(ahead.T - origin, origin - behind.T):
+                return (ahead.T - origin) / _STEP, origin.ravel()
         raise AttributeError("coef_ and intercept_ need a linear kernel and a decision that is affine")
 
     @property

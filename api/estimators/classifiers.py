@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Self
 
@@ -16,17 +16,21 @@ from sklearn.utils.validation import check_is_fitted
 
 from symsvm.derivations.errors import InputError
 from symsvm.estimators.machines import Expansion, KernelMachine, Sample, positive
-from symsvm.rules import ZERO, Array, settled
+from symsvm.rules import Array
 from symsvm.solvers.multiclass import Split, class_scores, classify, solve_multiclass
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Classifier(ClassifierMixin, KernelMachine):
     """One machine for each pair of classes, reported as LIBSVM lays them out."""
 
-    class_weight: Any
-    decision_function_shape: Any
-    break_ties: Any
-    probability: Any
+    probability: bool = False
+    class_weight: Any = None
+    decision_function_shape: str = "ovr"
+    break_ties: bool = False
+    random_state: Any = None
+
+    _task = "classification"
 
     @abstractmethod
     def _solve_pair(self, sample: Sample, split: Split) -> Expansion: ...
@@ -48,9 +52,8 @@ class Classifier(ClassifierMixin, KernelMachine):
         machines = solve_multiclass(
             codes, count, "ovo", lambda split: self._solve_pair(sample, split)
         ).machines
-        if (
-            count > 2
-        ):  # LIBSVM counts the earlier class as positive, and scikit-learn undoes that only for two.
+        # LIBSVM counts the earlier class as positive, and scikit-learn undoes that only for two.
+        if count > 2:
             machines = tuple(machine.divided(-1) for machine in machines)
         support = np.unique(np.concatenate([machine.rows for machine in machines]))
         support = support[np.argsort(codes[support], kind="stable")]
@@ -58,7 +61,7 @@ class Classifier(ClassifierMixin, KernelMachine):
         self.n_support_ = np.bincount(codes[support], minlength=count).astype(np.int32)
         self.dual_coef_ = self._like_input(self._packed(codes[support]))
         self.n_iter_ = np.array([max(1, machine.solution.iterations) for machine in machines], dtype=np.int32)
-        if self.probability is True:
+        if self._has_probabilities():
             self._calibrate(X, labels, sample_weight)
         return self
 
@@ -96,7 +99,7 @@ class Classifier(ClassifierMixin, KernelMachine):
         return packed
 
     def _for_later_class(self, X: Any) -> Array:
-        decisions = settled(self._decisions(X), ZERO["classification"])
+        decisions = self._decisions(X)
         return decisions if len(self.classes_) == 2 else -decisions
 
     def decision_function(self, X: Any) -> Array:
@@ -122,6 +125,10 @@ class Classifier(ClassifierMixin, KernelMachine):
         )
         return np.asarray(self.classes_[codes])
 
+    def _has_probabilities(self) -> bool:
+        # scikit-learn's own default is now the word "deprecated", which is no yes.
+        return not isinstance(self.probability, str) and bool(self.probability)
+
     def _calibrate(self, X: Any, labels: Array, sample_weight: Any) -> None:
         from sklearn.calibration import CalibratedClassifierCV
 
@@ -131,17 +138,18 @@ class Classifier(ClassifierMixin, KernelMachine):
             X, labels, sample_weight
         )
 
-    @available_if(lambda self: self.probability is True)  # type: ignore[untyped-decorator]
+    @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Array:
         """Platt's probabilities, calibrated by cross-validation. It needs `probability=True`."""
         check_is_fitted(self, "_calibrated")
         return np.asarray(self._calibrated.predict_proba(X))
 
-    @available_if(lambda self: self.probability is True)  # type: ignore[untyped-decorator]
+    @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_log_proba(self, X: Any) -> Array:
         return np.asarray(np.log(self.predict_proba(X)))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SVC(Classifier):
     """The soft-margin classifier, with the parameters and attributes of `sklearn.svm.SVC`.
 
@@ -149,28 +157,7 @@ class SVC(Classifier):
     and `cache_size` have no effect.
     """
 
-    C: float
-
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: Any = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        shrinking: bool = True,
-        probability: bool = False,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        class_weight: Any = None,
-        verbose: bool = False,
-        max_iter: int = -1,
-        decision_function_shape: str = "ovr",
-        break_ties: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self._store(locals())
+    C: float = 1.0
 
     def _solve_pair(self, sample: Sample, split: Split) -> Expansion:
         penalty = positive(self.C, "C")
@@ -178,31 +165,11 @@ class SVC(Classifier):
         return self._solve(model, sample, split.rows, {"y": split.signs, "C": penalty})
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class NuSVC(Classifier):
     """The nu classifier, with the parameters and attributes of `sklearn.svm.NuSVC`."""
 
-    nu: float
-
-    def __init__(
-        self,
-        *,
-        nu: float = 0.5,
-        kernel: Any = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        shrinking: bool = True,
-        probability: bool = False,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        class_weight: Any = None,
-        verbose: bool = False,
-        max_iter: int = -1,
-        decision_function_shape: str = "ovr",
-        break_ties: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self._store(locals())
+    nu: float = 0.5
 
     def _solve_pair(self, sample: Sample, split: Split) -> Expansion:
         givens = {"y": split.signs, "nu": positive(self.nu, "nu", most=1)}

@@ -2,38 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import OutlierMixin
 
 from symsvm.estimators.machines import KernelMachine, positive
-from symsvm.rules import ZERO, Array, settled
+from symsvm.rules import Array
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class OneClassSVM(OutlierMixin, KernelMachine):
     """Novelty detection, with the parameters and attributes of `sklearn.svm.OneClassSVM`.
 
     A point on the boundary is an inlier.
     """
 
-    nu: float
+    nu: float = 0.5
 
-    def __init__(
-        self,
-        *,
-        kernel: Any = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        nu: float = 0.5,
-        shrinking: bool = True,
-        cache_size: float = 200,
-        verbose: bool = False,
-        max_iter: int = -1,
-    ) -> None:
-        self._store(locals())
+    _task = "novelty"
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Fit, with each sample counted as often as its weight. `y` is ignored."""
@@ -47,7 +35,7 @@ class OneClassSVM(OutlierMixin, KernelMachine):
 
     def decision_function(self, X: Any) -> Array:
         """Positive inside the boundary, and negative outside."""
-        return settled(self._decisions(X)[:, 0], ZERO["novelty"] * abs(self.offset_[0]))
+        return self._decisions(X)[:, 0]
 
     def score_samples(self, X: Any) -> Array:
         return np.asarray(self.decision_function(X) + self.offset_)

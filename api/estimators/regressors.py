@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +13,11 @@ from symsvm.estimators.machines import KernelMachine, positive
 from symsvm.rules import Array
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Regressor(RegressorMixin, KernelMachine):
-    C: float
+    C: float = 1.0
+
+    _task = "regression"
 
     @abstractmethod
     def _problem(self) -> tuple[str, dict[str, float]]:
@@ -31,57 +35,25 @@ class Regressor(RegressorMixin, KernelMachine):
         return self._decisions(X)[:, 0]
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SVR(Regressor):
     """Regression in a tube, with the parameters and attributes of `sklearn.svm.SVR`.
 
     With `C=inf`, every sample must lie in the tube.
     """
 
-    epsilon: float
-
-    def __init__(
-        self,
-        *,
-        kernel: Any = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        C: float = 1.0,
-        epsilon: float = 0.1,
-        shrinking: bool = True,
-        cache_size: float = 200,
-        verbose: bool = False,
-        max_iter: int = -1,
-    ) -> None:
-        self._store(locals())
+    epsilon: float = 0.1
 
     def _problem(self) -> tuple[str, dict[str, float]]:
         parameters = {"C": positive(self.C, "C"), "epsilon": positive(self.epsilon, "epsilon", or_zero=True)}
         return "weighted-svr" if np.inf > self.C else "hard-svr", parameters
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class NuSVR(Regressor):
     """Regression that finds its own tube, with the parameters and attributes of `sklearn.svm.NuSVR`."""
 
-    nu: float
-
-    def __init__(
-        self,
-        *,
-        nu: float = 0.5,
-        C: float = 1.0,
-        kernel: Any = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        shrinking: bool = True,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        verbose: bool = False,
-        max_iter: int = -1,
-    ) -> None:
-        self._store(locals())
+    nu: float = 0.5
 
     def _problem(self) -> tuple[str, dict[str, float]]:
         return "weighted-nu-svr", {"C": positive(self.C, "C"), "nu": positive(self.nu, "nu", most=1)}

@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -215,3 +216,28 @@ def test_a_model_estimator_has_the_linear_models_attributes():
 def test_a_bad_parameter_is_named(estimator, message):
     with pytest.raises(ValueError, match=message):
         estimator.fit(*WINE)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_sparse_points_too_wide_to_hold_dense_match_libsvm(kernel):
+    points = sparse.random(60, 2_000_000, 2e-6, format="csr", random_state=np.random.default_rng(0))
+    classes = np.arange(60) % 3
+    ours, theirs = (each(kernel=kernel, tol=1e-9).fit(points, classes) for each in (SVC, svm.SVC))
+    assert_allclose(ours.decision_function(points * 2), theirs.decision_function(points * 2), atol=1e-6)
+    assert (ours.support_vectors_ != theirs.support_vectors_).nnz == 0
+
+
+def test_an_estimator_pickles_with_any_parameter_that_scikit_learn_allows():
+    fitted = pickle.loads(pickle.dumps(SVC(kernel="poly", gamma=0, coef0=1).fit([[0], [1], [2]], [0, 1, 1])))
+    assert fitted.predict([[0]]).tolist() == [1]
+
+
+def test_an_estimators_fit_is_saved_with_the_callers_labels_and_column_names(tmp_path):
+    frame = pd.DataFrame({"a": [0, 2], "b": [0, 0]})
+    saved = ModelClassifier().fit(frame, ["no", "yes"]).fit_.save(tmp_path / "fit.json")
+    assert symsvm.load(saved).predict(frame[["b", "a"]]).tolist() == ["no", "yes"]
+
+
+def test_a_large_intercept_costs_the_slope_no_digits():
+    fitted = ModelRegressor(epsilon=0).fit([[0], [1e-12]], [1e6, 1e6 + 1])
+    assert fitted.coef_[0] == pytest.approx([1e-12], abs=0)

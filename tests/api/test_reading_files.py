@@ -51,6 +51,9 @@ WITH_HEADER = {
     "title": "Survey of 2024, second round\n\n" + CLEAN,
     "padded title": "Survey,,\nRows:,4,\n,,\n" + CLEAN,
     "units": CLEAN.replace("kind\n", "kind\n(cm),(cm),-\n"),
+    "bare units": CLEAN.replace("kind\n", "kind\ncm,mm,text\n"),
+    "title with a time": "Exported 12:30\n" + CLEAN,
+    "aligned with tabs": CLEAN.replace(",", "\t").replace("-3\t", "-3\t\t"),
     "group names": "Size,,Class\n" + CLEAN,
     "blank rows": CLEAN.replace("bebé\n", "bebé\n\n,,\n  \n"),
     "comments": "# from the lab\n" + CLEAN.replace("-3", "# checked\n-3"),
@@ -136,6 +139,11 @@ def test_the_later_class_is_positive(read, labels, classes, signs):
         ("x;z;y\n1,5;1.234;a\n2,5;7;b\n", "d.csv:2:2: `1.234` could be"),
         ("x,y\n1,5,a\n2,5,b\n1,7,a\n", "d.csv:1: the header has 2 names, but the rows have 3 cells"),
         ("0,1,2\n0.5,1.5,1\n2.5,0.1,0\n", "d.csv:1: .*--header yes or --header no"),
+        ("x,y\n5%,a\n6%,b\n", "d.csv:2:1: .*`5%` is text"),
+        ("x,z,y\n<1,<2,c\n1,2,a\n2,3,b\n3,4,a\n", "d.csv:2:1: `<1`"),
+        ("month,y\n01/2020,a\n11/2020,b\n", "d.csv:2:1: `01/2020`"),
+        ("x;y\n1.234;a\n2.345.678;b\n", "d.csv:3:1: .*--decimal comma"),
+        ('x,y\n1,"a\n2,b\n3,"a\n4,b\n5,a\n', "d.csv:2: a quotation mark opens here"),
         ("", "no data"),
         ("x,y\n", "no rows"),
         ("1\n2\n", "no column is left for the features"),
@@ -153,6 +161,8 @@ def test_a_fault_is_refused_with_its_place(read, content, message):
     [
         ("x,y\n1,cat\n2,dog\n3,Cat\n4,cat\n", "d.csv:4:2: the label `Cat` appears only here"),
         ("2019,2020,kind\n1,2,a\n2,3,b\n3,4,a\n4,5,b\n", "d.csv:1:3: `kind` .* --header"),
+        ("0,1,2\n3,4,1\n1,1,0\n5,5,1\n4,4,0\n", "d.csv:1:3: `2` .* --header"),
+        ("x,y\n1,0\n2,1\n3,l\n4,0\n", "d.csv:4:2: the label `l`"),
         ("x,y\n1,cat\n2,\n3,dog\n", "d.csv:3:2: the value in y is missing"),
     ],
 )
@@ -232,13 +242,38 @@ def test_libsvm_format(read):
     [
         ("1 1:2\n1 1:2 7\n", "d.csv:2:7: `7` is not of the form INDEX:VALUE"),
         ("1 1:2\n1 2:1 2:3\n", "d.csv:2: feature 2 appears twice"),
-        ("1 1:2\n1:2 2:3\n", "d.csv:2:1: this row has no label"),
+        ("1 1:2\n1:2 2:3\n", "d.csv:2:1: the value in label is missing"),
+        ("1 1:2\n1,2 2:3\n", "d.csv:2:1: `1,2` is not one label"),
+        ("1 1:2\n0 2:3 9:x\n", "d.csv:2:3: `x` in feature 9 is not a number"),
         ("1 1:2\n1 999999999999:1\n", "past the limit"),
     ],
 )
 def test_a_faulty_libsvm_row_is_refused(read, content, message):
     with pytest.raises(InputError, match=message):
-        read(content)
+        _ = read(content).labels
+
+
+def test_libsvm_rows_with_gaps_are_dropped_and_any_column_can_be_chosen(read):
+    table = read("1.5 3:nan\n2.5 3:7 1:4\n3.5\n", drop_missing=True, features="3,1")
+    assert (table.features.tolist(), table.targets.tolist()) == ([[7, 4], [0, 0]], [2.5, 3.5])
+
+
+def test_a_row_that_starts_with_a_hash_is_data_if_it_fits_and_is_reported_if_not(read):
+    table = read("tag,x\n#,1\n#2,2\n# checked\n#,3\n#2,4\n", target="tag")
+    assert table.features.ravel().tolist() == [1, 2, 3, 4]
+    assert table.notes == ("Skipped line 4 for starting with #.",)
+
+
+def test_a_dash_is_a_gap_among_numeric_labels(read):
+    assert read("x,y\n1,0\n2,1\n3,-\n4,null\n", drop_missing=True).dropped == (2, 3)
+
+
+def test_a_decimal_comma_for_text_cells_leaves_a_workbooks_numbers_alone(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["x", "y"], [1.234, "a"], ["2,5", "b"]]:
+        book.active.append(row)
+    book.save(tmp_path / "d.xlsx")
+    assert read_data(tmp_path / "d.xlsx", decimal=",").features.tolist() == [[1.234], [2.5]]
 
 
 def test_a_workbook_is_read_from_its_sheet_of_numbers(tmp_path):

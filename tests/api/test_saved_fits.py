@@ -38,6 +38,46 @@ def test_a_file_of_format_version_1_still_loads():
     assert rule.predict([[0, 0], [2, 0]]).tolist() == ["equal", "unequal"]
 
 
+def test_a_linear_file_of_format_version_1_still_loads():
+    # The classes lie at 2000, 2002 and 2004, so each machine is 0 midway between two, and ±1 at them.
+    rule = symsvm.load(VERSION_1.with_name("version-1-linear.json"))
+    assert_allclose(rule.decision([[2000], [2003]]), [[-1, -1, -3], [2, 0.5, 0]], atol=1e-12)
+    assert rule.predict([[2000], [2003], [2009]]).tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_file_holds_each_support_vector_once_and_as_it_was_given(tmp_path, kernel):
+    points = (POINTS + 1e9).round(2)
+    fit = symsvm.solve(x=points, y=np.arange(12) % 3, kernel=kernel)
+    saved = json.loads(fit.save(tmp_path / "fit.json").read_text())
+    assert sorted(saved["support_vectors"]) == sorted(points[list(fit.support)].tolist())
+    assert (symsvm.load(tmp_path / "fit.json").decision(points + 1) == fit.decision(points + 1)).all()
+
+
+def test_a_linear_weight_vector_is_the_sum_over_its_saved_support_vectors(tmp_path):
+    fit = symsvm.solve(x=POINTS / 50, y=np.arange(12) % 2)
+    saved = json.loads(fit.save(tmp_path / "fit.json").read_text())
+    w = saved["machines"][0]["values"]["w"]
+    total = w["coefficients"] @ np.array(saved["support_vectors"])[w["support"]]
+    assert_allclose([total, w["components"]], [fit.values["w"]] * 2, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        {"x": POINTS[:6].round(), "kernel": "polynomial", "exact": True},
+        {"x": POINTS[:6, :1] @ POINTS[:6, :1].T, "kernel": "precomputed"},
+    ],
+)
+def test_exact_and_precomputed_fits_survive(tmp_path, problem):
+    fit = symsvm.solve(y=[0, 1, 2] * 2, **problem)
+    loaded = symsvm.load(fit.save(tmp_path / "fit.json"))
+    for column, machine, split in zip(
+        loaded.decision(problem["x"]).T, fit.machines, fit.multiclass.splits, strict=True
+    ):
+        assert_allclose(column[split.rows].astype(float), machine.decisions.astype(float), atol=1e-9)
+
+
 def places(value, path=()):
     yield path
     children = (

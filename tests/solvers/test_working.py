@@ -1,6 +1,5 @@
 """The working of the three-point example of Manning, Raghavan and Schütze, and fitted functions."""
 
-import json
 import pickle
 
 import numpy as np
@@ -11,7 +10,6 @@ from sympy import Rational, expand
 from symsvm import InputError
 from symsvm.derivations.algebra.nodes import real
 from symsvm.solvers import working
-from symsvm.solvers.predictor import Predictor
 
 THREE = {"x": [[1, 1], [2, 0], [2, 3]], "y": [-1, -1, 1]}
 RANDOM = np.random.default_rng(11)
@@ -99,19 +97,10 @@ def test_a_matrix_or_a_function_can_stand_for_the_kernel(kernel):
         {"model": "soft-margin", "kernel": QUADRATIC, "x": CLOUD, "y": LABELS, "exact": True},
     ],
 )
-def test_a_predictor_survives_json_and_pickle(problem):
+def test_a_predictor_survives_pickle(problem):
     solution = solved(**problem)
-    saved = Predictor.from_json(json.loads(json.dumps(solution.predictor.to_json())))
-    for predictor in (saved, pickle.loads(pickle.dumps(solution)).predictor):
-        assert predictor.decision(problem["x"]) == pytest.approx(solution.decisions.astype(float), abs=1e-8)
-
-
-@pytest.mark.parametrize(
-    "damage", [{"values": {}}, {"bits": 7}, {"kernels": []}, {"dimensions": {"x": 5}}, {"model": 3}]
-)
-def test_a_damaged_predictor_is_refused(three, damage):
-    with pytest.raises(InputError, match="damaged"):
-        Predictor.from_json(three.predictor.to_json() | damage)
+    predictor = pickle.loads(pickle.dumps(solution)).predictor
+    assert predictor.decision(problem["x"]) == pytest.approx(solution.decisions.astype(float), abs=1e-8)
 
 
 def test_new_points_need_the_fits_features(three):
