@@ -61,9 +61,19 @@ def columns(text: str) -> int:
 
 
 def typesettable(text: str) -> str:
-    """`text` with each character that pdflatex has no type for replaced by its code point."""
+    """`text` with a stand-in for each character that pdflatex has no type for."""
     composed = unicodedata.normalize("NFC", printable(text))
-    return "".join(c if c in _LATEX or _TYPESETTABLE.match(c) else f"[U+{ord(c):04X}]" for c in composed)
+    return "".join(c if c in _LATEX or _TYPESETTABLE.match(c) else _stand_in(c) for c in composed)
+
+
+def _stand_in(character: str) -> str:
+    """A letter is romanised. Many ideographs share one sound, so they and all else show their code points."""
+    from anyascii import anyascii
+
+    if (bare := unicodedata.normalize("NFD", character)[0]) in GREEK_COMMANDS:
+        return bare
+    is_letter = unicodedata.category(character)[0] in "LM" and columns(character) < 2
+    return (is_letter and anyascii(character)) or f"[U+{ord(character):04X}]"
 
 
 def latex_text(text: str) -> str:

@@ -29,7 +29,7 @@ from symsvm.documents.content import (
     formula,
     say,
 )
-from symsvm.documents.safety import columns, printable
+from symsvm.documents.safety import columns, printable, typesettable
 from symsvm.files import write_files
 from symsvm.writing import Written
 
@@ -236,3 +236,7 @@ def test_a_figure_replaces_only_its_own_untouched_file(name, suffix, tmp_path):
     edited = b" " + second["notes-plot-2"]
     (tmp_path / f"notes-plot-2{suffix}").write_bytes(edited)
     assert save(1)["notes-plot-2"] == edited
+
+
+def test_latex_romanises_alphabets_and_keeps_ideographs_apart():
+    assert typesettable("Иван Nguyễn niño γάτα 是事") == "Ivan Nguyen niño γατα [U+662F][U+4E8B]"
