@@ -14,6 +14,7 @@ from symsvm.derivations.checking.components import Unsupported
 from symsvm.derivations.checking.describing import described, differing_terms
 from symsvm.derivations.checking.examples import TRUE
 from symsvm.derivations.checking.facts import Budget
+from symsvm.derivations.checking.partial_sums import with_whole_sums
 from symsvm.derivations.checking.proofs import ALLOWANCE, GLANCE, TOTAL_ALLOWANCE, Way, proofs
 from symsvm.derivations.checking.settings import Premise, Setting, binding, connected, hold_together, question
 from symsvm.derivations.checking.verdicts import Verdict, undecided
@@ -139,7 +140,7 @@ def _proof(setting: Setting, fewest: bool, thorough: bool = True) -> tuple[Way, 
     if claim.sign not in ("=", "!=") and any(map(is_vector, claim.sides)):
         raise _NoProof("vectors have no order")
     try:
-        normal_form(claim.surplus)
+        normal_form(with_whole_sums(claim.surplus))
     except InputError as error:
         raise _NoProof(error.cause.rstrip(".")) from None
     near = connected(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
-from sympy import Expr, Indexed, Symbol
+from sympy import Expr, Indexed, Integer, Symbol
 from sympy.core.function import AppliedUndef
 
 from symsvm.derivations.algebra.nodes import (
@@ -25,6 +25,8 @@ from symsvm.derivations.statements import Relation
 
 MOST_UNFOLDINGS = 300
 MOST_NODES = 20_000
+#: Opens the name of the family that is 1 on a set of samples, and 0 elsewhere.
+MEMBERSHIP = "in "
 
 #: A function's name, whether it is a kernel or a feature map, and how many arguments it takes.
 Head = tuple[str, type, int]
@@ -49,6 +51,23 @@ def _special_parts(expression: Expr) -> tuple[Expr, ...]:
     return tuple(
         p for p in walk(expression) if isinstance(p, KernelValue | Feature | AppliedUndef | Gradient)
     )
+
+
+def has_unknown_set(*expressions: Expr) -> bool:
+    """Whether a sum runs over a set of which only the name is known, so that no example can list it."""
+    return any(symbol.name.startswith(MEMBERSHIP) for symbol in symbols_in(*expressions))
+
+
+def numbered_entries(expressions: Sequence[Expr]) -> dict[Symbol, Expr]:
+    """Where some formula has a[i], the name a_1 is its first entry."""
+    entries = (part for each in expressions for part in walk(each) if isinstance(part, Indexed))
+    families = {symbol_of(each).name: symbol_of(each) for each in entries if len(each.indices) == 1}
+    found = {}
+    for symbol in symbols_in(*expressions):
+        stem, _, number = symbol.name.rpartition("_")
+        if stem in families and number.isdecimal() and is_vector(symbol) == is_vector(families[stem]):
+            found[symbol] = entry(families[stem], Integer(number))
+    return found
 
 
 def is_name(expression: Expr) -> bool:

@@ -17,13 +17,13 @@ from symsvm.derivations.algebra.nodes import (
     Label,
     Norm,
     Vector,
-    entry,
     is_vector,
     size_symbol,
     sum_over,
     symbol_of,
 )
 from symsvm.derivations.algebra.written import rebuild, symbols_in, walk
+from symsvm.derivations.checking.definitions import numbered_entries
 from symsvm.derivations.checking.examples import sizes_in
 from symsvm.derivations.checking.stock import StockReader, stated_kinds
 from symsvm.derivations.derivation import Derivation
@@ -39,6 +39,7 @@ Source = Any
 
 #: The letter above a summation sign, unless it is another index. Two letters are two sizes.
 _UPPER_LIMIT = re.compile(r"\\sum(?:\\limits)?\s*_(?:\{[^{}]*\}|\w)\s*\^\s*\{?\s*([a-hk-zA-Z])(?![A-Za-z])")
+_M_AS_INDEX = re.compile(r"\\sum(?:\\limits)?\s*_\s*\{?\s*(?:[a-z]\s*,\s*)?m")
 
 
 def is_latex(text: str) -> bool:
@@ -62,14 +63,14 @@ def read_together(
         stock, {name: each.symbol for name, each in kinds.items()}, geometric or any(map(_has_names, texts))
     )
     named = "m" in stated_kinds(stock) or any(
-        re.search(r"(?<![A-Za-z\\])m(?![A-Za-z])", text) for text in texts
+        re.search(r"(?<![A-Za-z\\])m(?![A-Za-z])", text) and not _M_AS_INDEX.search(text) for text in texts
     )
     scope = _scope(kinds, texts, named)
     read = [_formula(source, scope, reader, f"<{name}>") for name, source in formulas.items()]
     related = [_relation(source, scope, reader, f"<{name}>") for name, source in relations.items()]
     parts = [*read, *(side for each in related for side in each.sides)]
     sizes = _shared_sizes(parts, named)
-    sizes |= _numbered_entries(parts)
+    sizes |= {symbol.name: each for symbol, each in numbered_entries(parts).items()}
     return [resized(each, sizes) for each in read], [
         each.map(lambda side: resized(side, sizes)) for each in related
     ]
@@ -221,18 +222,6 @@ def _shared_sizes(expressions: Sequence[Expr], default_is_named: bool) -> dict[s
     if len(others) == 1 and not default_is_named and not isinstance(only := others.pop(), Index):
         sizes[DEFAULT_SIZE.name] = only
     return sizes
-
-
-def _numbered_entries(expressions: Sequence[Expr]) -> dict[str, Expr]:
-    """Where some formula has a[i], the name a_1 is its first entry."""
-    entries = (part for each in expressions for part in walk(each) if isinstance(part, Indexed))
-    families = {symbol_of(each).name: symbol_of(each) for each in entries if len(each.indices) == 1}
-    found = {}
-    for symbol in symbols_in(*expressions):
-        stem, _, number = symbol.name.rpartition("_")
-        if stem in families and number.isdecimal() and is_vector(symbol) == is_vector(families[stem]):
-            found[symbol.name] = entry(families[stem], S(int(number)))
-    return found
 
 
 def resized(expression: Expr, sizes: Mapping[str, Expr]) -> Expr:

@@ -1,17 +1,18 @@
 """Proving that an optimisation problem has the same solutions as a model's primal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sympy import Expr, Max, S, Symbol
 
 from symsvm.derivations.algebra.atoms import is_nonnegative_atom
 from symsvm.derivations.algebra.calculus import differentiate
-from symsvm.derivations.algebra.nodes import symbol_of
+from symsvm.derivations.algebra.nodes import is_vector, symbol_of
 from symsvm.derivations.algebra.normal import Normal, atom, mentions, normal_form
 from symsvm.derivations.algebra.written import extremum, negative, substitute, symbols_in, times, walk
 from symsvm.derivations.checking.claims import follows
-from symsvm.derivations.checking.definitions import is_name
+from symsvm.derivations.checking.definitions import defines_name, is_name
 from symsvm.derivations.checking.scales import likely_scales, split_constants
 from symsvm.derivations.checking.steps import linear, linearised
 from symsvm.derivations.checking.verdicts import Verdict, undecided
@@ -26,7 +27,7 @@ def compare_primal(problem: Problem, model: Model, premises: Iterable[Relation] 
     """Proved if the feasible sets are equal and the objectives rank them alike, with or without slacks."""
     known = tuple(premise.map(linear) for premise in premises)
     givens = {given.symbol for given in model.givens}
-    ours, theirs = _Minimum.of(linearised(problem)), _Minimum.of(model.problem)
+    ours, theirs = Minimum.of(linearised(problem)), Minimum.of(model.problem)
     try:
         if len(ours.constraints) <= MOST_CONSTRAINTS and (
             ours.is_like(theirs, known, givens)
@@ -39,23 +40,55 @@ def compare_primal(problem: Problem, model: Model, premises: Iterable[Relation] 
 
 
 @dataclass(frozen=True)
-class _Minimum:
+class Minimum:
     objective: Expr
     constraints: tuple[Relation, ...]
 
     @classmethod
-    def of(cls, problem: Problem) -> "_Minimum":
+    def of(cls, problem: Problem) -> "Minimum":
         objective = problem.objective if problem.sense == "minimize" else negative(problem.objective)
         return cls(objective, tuple(link for each in problem.constraints for link in each.relation.links))
 
-    def is_like(self, other: "_Minimum", known: Sequence[Relation], givens: set[Symbol]) -> bool:
+    @property
+    def symbols(self) -> tuple[Symbol, ...]:
+        return symbols_in(self.objective, *(side for link in self.constraints for side in link.sides))
+
+    def _substituted(self, values: Mapping[Expr, Expr]) -> "Minimum":
+        change = partial(substitute, replacements=values)
+        return Minimum(change(self.objective), tuple(link.map(change) for link in self.constraints))
+
+    def in_the_names_of(
+        self, other: "Minimum", known: Sequence[Relation], unknowns: set[Symbol]
+    ) -> "Minimum":
+        """Without the names that `other` lacks: those that a premise defines, and a mere scale."""
+        gone = [symbol for symbol in self.symbols if symbol not in other.symbols]
+        values = {each.lhs: each.rhs for each in known if each.lhs in gone and defines_name(each)}
+        for symbol in unknowns.intersection(gone).difference(values):
+            is_positive = not is_vector(symbol) and follows(Relation.of(symbol, ">", S.Zero), known)
+            if is_positive and not values and self._is_scale_free(unknowns):
+                values[symbol] = S.One
+        return self._substituted(values)
+
+    def _is_scale_free(self, unknowns: set[Symbol]) -> bool:
+        scale = Symbol("#scale", positive=True)
+        entries = (part for link in self.constraints for side in link.sides for part in walk(side))
+        parts = (*walk(self.objective), *entries)
+        scaled = self._substituted(
+            {p: times(scale, p) for p in parts if is_name(p) and symbol_of(p) in unknowns}
+        )
+        return follows(Relation.of(scaled.objective, "=", self.objective), ()) and all(
+            any(follows(Relation.of(new.surplus, "=", times(scale**k, old.surplus)), ()) for k in (1, 0, 2))
+            for new, old in zip(scaled.constraints, self.constraints, strict=True)
+        )
+
+    def is_like(self, other: "Minimum", known: Sequence[Relation], givens: set[Symbol]) -> bool:
         return (
-            self._ranks_like(other, (*known, *other.constraints), givens)
+            self.ranks_like(other, (*known, *other.constraints), givens)
             and all(follows(link, (*known, *other.constraints)) for link in self.constraints)
             and all(follows(link, (*known, *self.constraints)) for link in other.constraints)
         )
 
-    def _ranks_like(self, other: "_Minimum", premises: Sequence[Relation], givens: set[Symbol]) -> bool:
+    def ranks_like(self, other: "Minimum", premises: Sequence[Relation], givens: set[Symbol]) -> bool:
         ours, theirs = normal_form(self.objective), normal_form(other.objective)
         if (trend := _trend(ours)) is not None and trend == _trend(theirs):
             return True
@@ -64,7 +97,7 @@ class _Minimum:
             for scale in likely_scales(ours, theirs, 1, frozenset(symbols_in(other.objective)) - givens)
         )
 
-    def without_slacks(self, givens: set[Symbol]) -> "_Minimum":
+    def without_slacks(self, givens: set[Symbol]) -> "Minimum":
         """Each family that the objective wants small, and that constraints only bound below, at its bound."""
         entries = (part for part in walk(self.objective) if part.args and is_name(part))
         for slack in (entry for entry in entries if symbol_of(entry) not in givens):
@@ -79,7 +112,7 @@ class _Minimum:
                 all(link.sign != "=" for link in own) and follows(Relation.of(slope, ">=", S.Zero), own)
             ):
                 rest = tuple(link for link in self.constraints if link not in own)
-                return _Minimum(substitute(self.objective, {slack: value}), rest).without_slacks(givens)
+                return Minimum(substitute(self.objective, {slack: value}), rest).without_slacks(givens)
         return self
 
 

@@ -1,4 +1,4 @@
-"""Comparing a claimed dual with the derived one, in any equivalent spelling."""
+"""Comparing a claimed problem with the derived dual or an earlier problem, in any equivalent spelling."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from symsvm.derivations.algebra.written import flipped, negative, plus, substitu
 from symsvm.derivations.checking.claims import follows, refute
 from symsvm.derivations.checking.describing import term_differences
 from symsvm.derivations.checking.facts import generalised
-from symsvm.derivations.checking.primals import compare_primal
+from symsvm.derivations.checking.primals import Minimum, compare_primal
 from symsvm.derivations.checking.scales import likely_scales
 from symsvm.derivations.checking.steps import linear, linearised
 from symsvm.derivations.checking.verdicts import Verdict, undecided
@@ -21,7 +21,7 @@ from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.writing import formula_text, relation_text
 from symsvm.derivations.statements import Problem, Relation
 
-__all__ = ["compare_dual", "compare_primal"]
+__all__ = ["compare_dual", "compare_primal", "compare_problems"]
 
 MOST_CONSTRAINTS = 100
 _STRENGTH = {"=": "equal", "<=": "weak", ">=": "weak", "<": "strict", ">": "strict", "!=": "unequal"}
@@ -52,6 +52,28 @@ def compare_dual(claimed: Problem, derivation: Derivation, premises: Iterable[Re
     except InputError as error:
         return undecided(error.cause.rstrip("."))
     return verdict
+
+
+def compare_problems(claimed: Problem, earlier: Problem, premises: Sequence[Relation] = ()) -> Verdict:
+    """Whether two problems have the same solutions, once the premises that define a name are put in."""
+    known = tuple(premise.map(linear) for premise in premises)
+    try:
+        ours, theirs = Minimum.of(linearised(claimed)), Minimum.of(linearised(earlier))
+        unknowns = frozenset(each.symbol for each in (*claimed.unknowns, *earlier.unknowns))
+        theirs = theirs.in_the_names_of(ours, known, {each.symbol for each in earlier.unknowns})
+        givens = {*ours.symbols, *theirs.symbols} - unknowns
+        if {*ours.symbols} & unknowns != {*theirs.symbols} & unknowns:
+            ours, theirs = ours.without_slacks(givens), theirs.without_slacks(givens)
+        if ours.is_like(theirs, known, givens):
+            return Verdict("proved", uses=tuple(premises))
+        has_same_form = len(normal_form(ours.objective).terms) == len(normal_form(theirs.objective).terms)
+        if not has_same_form or {*ours.symbols} & unknowns != {*theirs.symbols} & unknowns:
+            return undecided("it was not shown to have the same solutions")
+        claim, other = (_Side(each.objective, each.constraints) for each in (ours, theirs))
+        comparison = _Comparison(claim, other, False, known, unknowns, "other problem")
+        return comparison.verdict(ranked_alike=ours.ranks_like(theirs, (*known, *theirs.constraints), givens))
+    except InputError as error:
+        return undecided(error.cause.rstrip("."))
 
 
 @dataclass(frozen=True)
@@ -123,9 +145,11 @@ class _Comparison:
     opposed: bool
     known: tuple[Relation, ...]
     variables: frozenset[Symbol]
+    #: What messages call the problem that the claim is compared with.
+    name: str = "dual"
 
-    def verdict(self) -> Verdict:
-        faults = [*self._objective_faults(), *self._constraint_faults()]
+    def verdict(self, ranked_alike: bool = False) -> Verdict:
+        faults = [*(() if ranked_alike else self._objective_faults()), *self._constraint_faults()]
         refuted = [fault for fault in faults if fault.refuted]
         findings = tuple(finding for fault in refuted or faults for finding in fault.findings)
         if refuted:
@@ -145,7 +169,7 @@ class _Comparison:
             fault = "is missing" if found.refuted else "was not shown to follow from those claimed"
             yield replace(found, findings=(f"the constraint {_quoted(link)} {fault}",))
         for link, found in extra.items():
-            fault = "is extra" if found.refuted else "was not shown to hold in the dual"
+            fault = "is extra" if found.refuted else f"was not shown to hold in the {self.name}"
             yield replace(found, findings=(f"the constraint {_quoted(link)} {fault}",))
 
     def _unless_implied(self, link: Relation, constraints: Sequence[Relation]) -> Verdict | None:
@@ -198,7 +222,9 @@ class _Comparison:
                 return
         verdicts = [refute(claim, premises) for claim in claims]
         if not all(verdict.refuted for verdict in verdicts):
-            yield undecided("the objective was neither proved equal to the dual's, nor shown to differ")
+            yield undecided(
+                f"the objective was neither proved equal to the {self.name}'s, nor shown to differ"
+            )
         elif (ours + theirs.scaled(direction)).is_zero:
             yield replace(
                 verdicts[0], findings=("the objective has the wrong sign: swap maximize and minimize",)
@@ -206,7 +232,7 @@ class _Comparison:
         else:
             style = Style.of(self.dual.objective, self.claim.objective)
             differences = term_differences(
-                ours, theirs * scales[0], style, "the claimed objective", "the dual's"
+                ours, theirs * scales[0], style, "the claimed objective", f"the {self.name}'s"
             )
             yield replace(verdicts[0], findings=tuple(differences) or ("the objective is wrong",))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import TypeVar
 
@@ -10,10 +11,11 @@ from symsvm.derivations.algebra.normal import normal_form
 from symsvm.derivations.algebra.written import substitute, symbols_in
 from symsvm.derivations.checking.equations import combination
 from symsvm.derivations.checking.examples import LADDER
-from symsvm.derivations.checking.facts import Budget, Origins, OutOfWork, domain_of, facts_of
+from symsvm.derivations.checking.facts import Budget, Fact, Origins, OutOfWork, domain_of, facts_of
 from symsvm.derivations.checking.goals import Goal, cancelled, substituted, unsigned, without_square_roots
 from symsvm.derivations.checking.inequalities import EFFORTS, PLAIN, Effort, by_contradiction, termwise
 from symsvm.derivations.checking.lemmas import lemmas, monotone_splits
+from symsvm.derivations.checking.partial_sums import added_up, with_whole_sums
 from symsvm.derivations.checking.settings import Premise, question
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.statements import Relation
@@ -130,6 +132,7 @@ def proofs(
 
 
 def _goal(claim: Relation, premises: Sequence[Premise], by_length: bool) -> Goal:
+    claim = claim.map(with_whole_sums)
     wanted, domain = facts_of(claim, frozenset(), general=False)[0], domain_of(claim.surplus)
     if claim.sign != "!=" and is_vector(claim.surplus):
         # A vector is zero when its inner product with itself is, or with an arbitrary one.
@@ -137,9 +140,15 @@ def _goal(claim: Relation, premises: Sequence[Premise], by_length: bool) -> Goal
     facts = [
         fact
         for position, premise in enumerate(premises)
-        for fact in _optional(lambda each: facts_of(each.link, frozenset({position}), each.general), premise)  # noqa: B023
+        for fact in _optional(partial(_facts, origins=frozenset({position})), premise)
     ]
     return cancelled(Goal(wanted, (*domain, *facts)))
+
+
+def _facts(premise: Premise, origins: Origins) -> list[Fact]:
+    link = premise.link.map(with_whole_sums)
+    links = filter(None, (link, added_up(link) if premise.general else None))
+    return [fact for each in links for fact in facts_of(each, origins, premise.general)]
 
 
 def _optional(make: Callable[[Given], list[Made]], given: Given) -> list[Made]:

@@ -8,7 +8,13 @@ from sympy import Symbol
 
 from symsvm.derivations.algebra.nodes import symbol_of
 from symsvm.derivations.algebra.written import symbols_in
-from symsvm.derivations.checking.definitions import Definitions, application, applications, defines_name
+from symsvm.derivations.checking.definitions import (
+    Definitions,
+    application,
+    applications,
+    defines_name,
+    has_unknown_set,
+)
 from symsvm.derivations.checking.examples import TRUE, Question, sizes_in
 from symsvm.derivations.checking.points import is_free
 from symsvm.derivations.statements import Relation
@@ -76,7 +82,9 @@ class Setting:
             if application(premise.link.lhs) or all(isinstance(each, Symbol) for each in arguments)
         }
         heads = {head[0] for head, _ in stated}
-        return not self.opaque and not any(head[0] in heads for head, _ in asked - stated)
+        sides = (side for link in (self.claim, *(each.link for each in premises)) for side in link.sides)
+        is_opaque = self.opaque or has_unknown_set(*sides)
+        return not is_opaque and not any(head[0] in heads for head, _ in asked - stated)
 
 
 def hold_together(premises: tuple[Premise, ...]) -> bool:

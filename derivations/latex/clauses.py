@@ -198,11 +198,12 @@ def _shared(clauses: list[Clause]) -> list[Clause]:
 def _spelled_out(clause: Clause) -> list[Clause]:
     """`a ∈ [0, C]` as two inequalities, and `a^{(*)}` as a statement on a and another on a*."""
     tokens, texts = clause.tokens, [token.text for token in clause.tokens]
-    for at in range(len(tokens) - 5):
-        if texts[at : at + 6] == ["^", "{", "(", "*", ")", "}"] and texts.count("*") == 1:
-            plain = replace(clause, tokens=tokens[:at] + tokens[at + 6 :])
-            starred = Clause([*tokens[: at + 1], tokens[at + 3], *tokens[at + 6 :]], "beside")
-            return _spelled_out(plain) + _spelled_out(starred)
+    optional = [at for at in range(len(tokens)) if texts[at : at + 6] == ["^", "{", "(", "*", ")", "}"]]
+    if optional and texts.count("*") == len(optional):
+        marked = {at + k for at in optional for k in range(6)}
+        brackets = marked - {at + k for at in optional for k in (0, 3)}
+        plain, starred = ([t for at, t in enumerate(tokens) if at not in gone] for gone in (marked, brackets))
+        return _spelled_out(replace(clause, tokens=plain)) + _spelled_out(Clause(starred, "beside"))
     if [sign.text for sign in clause.signs] == [r"\in"] and joined(clause.sides[1][:1]) == "[":
         (subject, interval), sign = clause.sides, clause.signs[0].spelled(r"\le")
         commas = [at + 1 for at, text in outermost(interval[1:-1]) if text == ","]

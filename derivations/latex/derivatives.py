@@ -45,7 +45,7 @@ def read_gradient(grammar: Grammar, cursor: Cursor, token: Token) -> Expr:
         variable = _variable(grammar, scripts.below[0], token)
         return Gradient(_operand(grammar, cursor), variable)
     function = grammar.as_number(grammar.factor(cursor).value, token)
-    if token.text == r"\partial" and cursor.accept("/") and cursor.accept(r"\partial"):
+    if token.text != r"\nabla" and cursor.accept("/") and cursor.accept(token.text):
         start = cursor.at
         lettered(cursor)
         return Gradient(function, _variable(grammar, cursor.atoms[start : cursor.at], token))

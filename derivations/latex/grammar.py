@@ -31,6 +31,7 @@ from symsvm.derivations.latex.scripts import Cursor, Scripts
 from symsvm.derivations.latex.summation import extended, read_limits, sum_of
 from symsvm.derivations.latex.tokens import DEEPEST_NESTING, Token, too_deep
 
+_EUCLIDEAN = ("2", r"\ell_2", "L_2", "l_2", "H", "F", "K")
 _TIMES = (r"\cdot", r"\times", "*", ".")
 
 
@@ -143,7 +144,7 @@ class Grammar:
         for script in scripts.below:
             if spelling(script) == "+":
                 factor.value = Max(0, self.as_number(factor.value, factor.token), evaluate=False)
-            elif not (isinstance(factor.value, Norm | Dot) and spelling(script) in ("2", "H", "F", "K")):
+            elif not (isinstance(factor.value, Norm | Dot) and spelling(script) in _EUCLIDEAN):
                 raise InputError(f"cannot read the subscript `{spelling(script)}` here.", factor.token.place)
         for script in scripts.above:
             self._raise(factor, script)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import sympy
 from sympy import Expr, Function, S, Symbol
 
-from symsvm.derivations.algebra.nodes import Feature, KernelValue, is_vector, real
+from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, Norm, is_vector, real
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex import marks
+from symsvm.derivations.latex.derivatives import read_gradient
 from symsvm.derivations.latex.fences import (
     Atom,
     spelling,
@@ -40,6 +41,13 @@ def read_letter(grammar: Grammar, cursor: Cursor) -> Factor | None:
         if spelling(named.powers[0]) in marks.TRANSPOSES[:2]:
             raise InputError("matrix forms are not read.", token.place)
         return Factor(sympy.exp(grammar.number(named.powers[0], token), evaluate=False), token)
+    if (
+        named.name == "d"
+        and is_free
+        and not named.subscripts
+        and [cursor.peek(1), cursor.peek(2)] == ["/", "d"]
+    ):
+        return Factor(read_gradient(grammar, cursor, token), token)
     if named.name == "pi" and is_free and not named.subscripts:
         return grammar.scripted(Factor(S.Pi, token), powers)
     if named.name == "delta" and len(named.subscripts) == 2 and is_free:
@@ -90,10 +98,15 @@ def _call(grammar: Grammar, named: Named, fence: Atom) -> Expr | None:
     is_defined = formal is not None and len(formal) == len(parts) + len(named.subscripts)
     if len(parts) == 1 and not is_map and not is_defined:
         is_symbol = named.name in vocabulary.declarations or named.name in vocabulary.symbols
-        is_symbol = is_symbol or named.stem in ("w", "x", "z", "y") or named.name in vocabulary.families
+        is_symbol = is_symbol or named.stem in ("w", "x", "z", "y", "C") or named.name in vocabulary.families
         is_score = named.name == "y" and not named.subscripts and bool(lone) and lone[0].stem == "x"
-        is_list = bool(lone) and (
-            named.stem == "L" or (named.name not in vocabulary.declarations and _is_family(grammar, lone[0]))
+        is_list = (
+            bool(lone)
+            and not (named.subscripts and is_symbol)
+            and (
+                named.stem == "L"
+                or (named.name not in vocabulary.declarations and _is_family(grammar, lone[0]))
+            )
         )
         is_call = not is_symbol and (
             bool(lone) or named.stem in ("f", "g", "h") or named.token.text[0] in '@"'
@@ -111,6 +124,10 @@ def _call(grammar: Grammar, named: Named, fence: Atom) -> Expr | None:
     ):
         return _function_of_variables(grammar, named, [names.value(each, whole_family=True) for each in lone])
     arguments = [grammar.expression(part, token) for part in parts]
+    if named.name == "dot" and len(parts) == 2:
+        return Dot(*(grammar.as_vector(each, token) for each in arguments))
+    if named.name == "norm" and len(parts) == 1:
+        return Norm(grammar.as_vector(arguments[0], token))
     if is_map and len(parts) == 1:
         kernel = "_".join(("K", *named.parts, *named.subscripts)) if named.stem.lower() == "phi" else "K_psi"
         return Feature(Symbol(kernel), grammar.as_vector(arguments[0], token))

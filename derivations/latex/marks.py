@@ -15,8 +15,9 @@ DEFINES = r"\coloneqq"
 DOTS = r"\dots"
 
 SIGNS = {"=": "=", r"\le": "<=", r"\ge": ">=", "<": "<", ">": ">", r"\ne": "!=", DEFINES: "="}
+ENTRYWISE = {r"\succeq": r"\ge", r"\preceq": r"\le"}
 #: Relations that split a line into sides, but that algebra cannot judge.
-LOOSE_SIGNS = macros("approx sim propto gets in notin subset succeq ll gg mapsto")
+LOOSE_SIGNS = macros("approx sim propto gets in notin subset succeq preceq ll gg mapsto")
 RELATIONS = SIGNS.keys() | LOOSE_SIGNS
 OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp"))
 OPENERS = {"{": "}", "(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
@@ -113,6 +114,10 @@ _UNREAD = {
     r"\int": "an integral",
     r"\prod": "a product Π",
 }
+
+
+#: What plain text spells out, where LaTeX has a macro.
+SPELLED_OUT = "sum|sqrt|alpha|beta|gamma|lambda|theta|sigma|epsilon|phi|rho|(?:xi|mu)(?=_)"
 
 
 def is_letter(text: str) -> bool:

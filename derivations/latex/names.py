@@ -18,6 +18,7 @@ from symsvm.derivations.latex.vocabulary import DECORATIONS, Vocabulary
 
 #: Undeclared letters that authors use for vectors, likeliest first.
 USUAL_VECTORS = ("u", "v", "theta", "beta", "omega", "a", "p", "q", "c", "n", "h", "y", "b")
+_FAMILIES = ("x", "y", "alpha", "xi")
 _MARKS = {"*": "star", "'": "prime", r"\prime": "prime"}
 _SIGNS = {"+": "plus", "-": "minus"}
 _OFFSET = re.compile(r"(?:([a-z]|\\ell)([+-]))?(\d{1,6})")
@@ -99,6 +100,8 @@ class Names:
                 parts.append({**_MARKS, **_SIGNS}[first.text])
             elif first.text[:1] in '@"' and len(first.text) > 1:
                 parts.append(first.text[1:].strip())
+            elif first.text == "[" and is_alone and self._is_index(inside, "x"):
+                subscripts.append(inside)
             elif first.text == "(" and is_alone and (size := self._size_in(first.inside)):
                 subscripts.append(size)
             elif spelling(above) in ("new", "old", "opt"):
@@ -129,7 +132,7 @@ class Names:
 
     def _is_family(self, name: str) -> bool:
         declared = self.vocabulary.declarations.get(name)
-        return bool(declared.indices) if declared else name in ("x", "y") or name in self.vocabulary.families
+        return bool(declared.indices) if declared else name in _FAMILIES or name in self.vocabulary.families
 
     def _is_index(self, text: str, stem: str) -> bool:
         if text in self.bound or text in self.vocabulary.indices:
@@ -143,9 +146,13 @@ class Names:
         return bool(match and (match[1] or (declared and declared.indices)))
 
     def _is_raised_index(self, text: str, stem: str) -> bool:
-        if stem == "e" or (text == "t" and text not in self.bound):
+        declared = self.vocabulary.declarations.get(stem)
+        if declared and declared.indices and declared.kind != "vector" and text in set("mnst"):
+            # Such a number is nothing without an index, so this is no power, here or on x later.
+            self.vocabulary.raised.add(text)
+        is_known = text in self.bound or text in set("kl") or text in self.vocabulary.raised
+        if stem == "e" or (text == "t" and not is_known):
             return False
-        is_known = text in self.bound or text in set("kl")
         return (text in set("ij") and stem not in self.vocabulary.symbols) or (
             (is_known or text in set("ij")) and self._is_family(stem)
         )
@@ -178,7 +185,7 @@ class Names:
             is_plain = (
                 isinstance(symbol, Vector) or named.stem in ("y", "t") or set(named.parts) - {*DECORATIONS}
             )
-            if sizes and vocabulary.guesses and not (is_plain or whole_family):
+            if sizes and not (is_plain or whole_family):
                 raise InputError(
                     f"`{name}` has no index here, and matrix forms are not read.", named.token.place
                 )
@@ -208,7 +215,9 @@ class Names:
         declared = vocabulary.declarations.get(named.stem)
         like = declared.symbol if declared else implicit_symbol(named.stem)
         is_numbered = any(part.isdigit() for part in named.parts)
-        is_bold = named.token.bold or name in self.bold
+        is_bold = named.token.bold or (
+            name in self.bold and (not named.subscripts or isinstance(like, Vector))
+        )
         if is_bold and named.token.text.isupper() and len(named.token.text) == 1 and named.stem not in "XW":
             raise InputError(f"`{name}` is a matrix, and matrix forms are not read.", named.token.place)
         if isinstance(like, Label) and not {"hat", "bar", "tilde"} & {*named.parts}:

@@ -16,7 +16,7 @@ from symsvm.derivations.latex.fences import nest
 from symsvm.derivations.latex.names import Names
 from symsvm.derivations.latex.scripts import Cursor, lettered, only_lettered
 from symsvm.derivations.latex.sides import Side, read_sides
-from symsvm.derivations.latex.tokens import Stream, Token
+from symsvm.derivations.latex.tokens import Stream, Token, joined
 from symsvm.derivations.latex.vocabulary import Vocabulary
 from symsvm.derivations.statements import Relation, Sense, Sign
 
@@ -38,7 +38,9 @@ class Optimum:
     @property
     def bounds(self) -> list[Clause]:
         """The constraints that stand below the operator."""
-        return [each for each in self.below if each.signs and each.signs[0].text in marks.SIGNS]
+        return [
+            each for each in self.below if each.signs and each.signs[0].text in marks.SIGNS | marks.ENTRYWISE
+        ]
 
     def variables(self, vocabulary: Vocabulary) -> list[str]:
         """The names below the operator, as the symbols that they are variants of."""
@@ -89,15 +91,30 @@ def relation_of(clause: Clause, vocabulary: Vocabulary) -> tuple[Relation, list[
 
 
 def constraint_of(clause: Clause, vocabulary: Vocabulary) -> tuple[Relation, list[str]]:
-    """As `relation_of`, but `\\alpha \\ge 0` speaks of every entry."""
+    """As `relation_of`, but `\\alpha \\ge 0` speaks of every entry, and `y^T \\alpha` sums over them."""
     tokens: list[Token] = []
     for side, sign in zip(clause.sides, [*clause.signs, None], strict=True):
-        written = only_lettered(nest(side), clause.tokens[0])
-        named = Names(vocabulary).identify(written) if written else None
-        declared = vocabulary.declarations.get(named.name) if named and not named.subscripts else None
-        index = ("_", declared.indices[0].name) if declared and declared.indices else ()
-        tokens += [*side, *map(clause.tokens[0].spelled, index), *([sign] if sign else [])]
+        tokens += _with_indices(side, vocabulary) if side else []
+        tokens += [sign.spelled(marks.ENTRYWISE.get(sign.text, sign.text))] if sign else []
     return relation_of(replace(clause, tokens=tokens), vocabulary)
+
+
+def _with_indices(side: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    def index_of(tokens: list[Token]) -> list[Token]:
+        written = only_lettered(nest(tokens), side[0])
+        named = Names(vocabulary).identify(written) if written else None
+        is_whole = named and not (named.subscripts or named.powers)
+        declared = vocabulary.declarations.get(named.name) if named and is_whole else None
+        is_family = declared and declared.indices and declared.kind != "vector"
+        return [*map(side[0].spelled, ("_", declared.indices[0].name))] if declared and is_family else []
+
+    left, *between, right = side if len(side) > 2 else side[:1] * 2
+    if joined(between).translate({ord("{"): "", ord("}"): ""}) in ("^T", r"^\top", r"\cdot", "'"):
+        factors = [each for each in (left, right) if each.text != "1"]
+        if factors and all(indices := [index_of([each]) for each in factors]):
+            entries = (token for each in factors for token in (each, *indices[0]))
+            return [left.spelled(r"\sum"), *indices[0], *entries]
+    return [*side, *index_of(side)]
 
 
 def sign_of(token: Token) -> Sign:

@@ -59,8 +59,8 @@ def _without_environments(tokens: list[Token]) -> list[Token]:
             before = first_mark(kept[::-1][:4])
             is_value = before in marks.RELATIONS or before in marks.OPERATORS or before in ("(", "[")
             if name.endswith("matrix") or ((is_system or name == "array") and is_value):
-                stream.until(token.text.replace("begin", "end", 1))
-                kept.append(token)
+                inside = stream.until(token.text.replace("begin", "end", 1))
+                kept += (name.endswith("matrix") and _as_list(token, inside)) or [token]
                 continue
             if stream.peek() == "[" and len(option := stream.option() or []) > 1:
                 stream.push([token.spelled("["), *option, token.spelled("]")])
@@ -76,8 +76,17 @@ def _without_environments(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def _as_list(opener: Token, inside: list[Token]) -> list[Token]:
+    """One row or one column as `[a, b, c]`."""
+    inside = inside[:-1] if inside and inside[-1].text == ROW else inside
+    if len({token.text for token in inside} & {ROW, "&"}) != 1:
+        return []
+    listed = (token.spelled(",") if token.text in (ROW, "&") else token for token in inside)
+    return [opener.spelled("["), *listed, inside[-1].spelled("]")]
+
+
 def _without_idle_braces(tokens: list[Token]) -> list[Token]:
-    """Drop braces around a whole relation, and those that only adjust spacing, as in `{-}`."""
+    """Drop braces around a whole relation or a script, and those that only adjust spacing, as in `{-}`."""
     opened: list[tuple[int, bool]] = []
     idle: set[int] = set()
     for at, token in enumerate(tokens):
@@ -87,7 +96,8 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
             start, has_relation = opened.pop()
             is_argument = start > 0 and tokens[start - 1].text in ("_", "^", "}", r"\frac", r"\sqrt")
             is_spacing = start == at - 1 or (start == at - 2 and tokens[at - 1].text in marks.OPERATORS)
-            if (has_relation or is_spacing) and not is_argument:
+            is_script = tokens[start + 1].text in ("_", "^")
+            if (has_relation or is_spacing or is_script) and not is_argument:
                 idle |= {start, at}
                 opened[-1:] = [(outer, has_relation or had) for outer, had in opened[-1:]]
         elif opened and (

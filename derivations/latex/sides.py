@@ -8,7 +8,8 @@ from itertools import pairwise, takewhile
 from sympy import Expr, Indexed, Symbol
 
 from symsvm.derivations.algebra.nodes import is_vector, symbol_of
-from symsvm.derivations.algebra.written import walk
+from symsvm.derivations.algebra.written import substitute, walk
+from symsvm.derivations.checking.definitions import numbered_entries
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex.fences import nest
 from symsvm.derivations.latex.grammar import Grammar
@@ -18,6 +19,7 @@ from symsvm.derivations.latex.tokens import LimitError, Token
 from symsvm.derivations.latex.vocabulary import Vocabulary
 
 MOST_GUESSES = 12
+_DIMENSIONS = {"d", "D", "p"}
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,17 @@ def read_sides(sides: list[list[Token]], anchor: Token, vocabulary: Vocabulary) 
     best = min(attempts, key=lambda attempt: len(attempt.mismatches))
     doubts = _doubts_of_guesses(best)
     _learn(best, vocabulary, kinds=not doubts)
-    doubts += _doubts_of_numbered_names(best)
-    return [replace(side, doubts=(*side.doubts, *doubts)) for side in best.sides]
+    entries = numbered_entries([side.value for side in best.sides if side.value is not None])
+    # Earlier formulas may have spoken of a_1 as a symbol of its own.
+    doubts += [f"`{symbol}` may be one of the `{symbol_of(each)}_i`" for symbol, each in entries.items()]
+    entries = {symbol: each for symbol, each in entries.items() if each.indices != (0,)}
+    values = [
+        substitute(side.value, entries) if entries and side.value else side.value for side in best.sides
+    ]
+    return [
+        replace(side, value=value, doubts=(*side.doubts, *doubts))
+        for side, value in zip(best.sides, values, strict=True)
+    ]
 
 
 def _attempt(sides: list[list[Token]], anchor: Token, names: Names) -> _Attempt:
@@ -95,16 +106,8 @@ def _doubts_of_guesses(attempt: _Attempt) -> list[str]:
     ]
 
 
-def _doubts_of_numbered_names(attempt: _Attempt) -> list[str]:
-    """Beside a_i, an undeclared a_1 is read as a symbol of its own, and is probably one of the a_i."""
-    parts = [part for side in attempt.sides if side.value is not None for part in walk(side.value)]
-    families = {symbol_of(part).name for part in parts if isinstance(part, Indexed)}
-    names = (part.name.rpartition("_") for part in parts if part.is_Symbol)
-    return [f"`{a}_{k}` may be one of the `{a}_i`" for a, _, k in names if a in families and k.isdigit()]
-
-
 def _learn(attempt: _Attempt, vocabulary: Vocabulary, kinds: bool) -> None:
-    vocabulary.counts |= attempt.names.counts
+    vocabulary.counts |= attempt.names.counts - _DIMENSIONS
     for part in (part for side in attempt.sides if side.value is not None for part in walk(side.value)):
         if isinstance(symbol := symbol_of(part), Symbol):
             (vocabulary.families if isinstance(part, Indexed) else vocabulary.symbols).add(symbol.name)

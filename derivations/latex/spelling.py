@@ -41,9 +41,12 @@ _PAIRS = {":=": marks.DEFINES, "=:": marks.DEFINES, "<=": r"\le", ">=": r"\ge", 
 _PAIRS |= {r"\not=": r"\ne", r"\arg\max": r"\argmax", r"\arg\min": r"\argmin", "..": marks.DOTS}
 _PAIRS |= {marks.DOTS + ".": marks.DOTS, GAP + GAP: GAP, "&&": GAP, "==": "=", "&_": "_"}
 _BARE_WORD = re.compile(
-    r"(?P<name>(?<![^\0])[A-Za-z][a-z]{4,}(?==))|s\.t\.?|subjectto|suchthat|(?:arg)?m(?:ax|in)(?:imi[sz]e)?|arg|exp|tanh|sign|sgn|log|forall"
-    r"|sin(?=\()|cos(?=\()"
+    r"(?P<name>(?<![^\0])(?!alpha|gamma|lambda|theta)[A-Za-z][a-z]{4,}(?==))|s\.t\.?|subjectto|suchthat|(?:arg)?m(?:ax|in)(?:imi[sz]e)?|arg|exp|tanh|sign|sgn|log|forall"
+    rf"|sin(?=\()|cos(?=\()|(?P<macro>{marks.SPELLED_OUT})"
     r"|(?P<remark>where|with|and|for|since|otherwise|then|if)"
+)
+_SUMMING_SIGMA = re.compile(
+    r"_ \{ [a-z] (?:=|,|\\in)|_ (?:\{ [i-n] \}|[i-n]) (?!=|\^ \{ -)|\\(?:alpha|xi) [_^]"
 )
 
 
@@ -57,7 +60,7 @@ def plain_spelling(tokens: Iterable[Token]) -> list[Token]:
         if plain and plain[-1].text + mark.text in _PAIRS:
             mark = plain[-1]._replace(text=_PAIRS[plain.pop().text + mark.text], end=mark.end)
         plain.append(mark)
-    return _with_angle_brackets(_with_bare_words(plain))
+    return _with_plain_sums(_with_angle_brackets(_with_bare_words(plain)))
 
 
 def _without_unicode(tokens: Iterable[Token]) -> Iterator[Token]:
@@ -70,7 +73,9 @@ def _without_unicode(tokens: Iterable[Token]) -> Iterator[Token]:
             unicodedata.decomposition(token.text).partition(" ")[0], ""
         )
         letter = unicodedata.normalize("NFKC", token.text)
-        if not letter.isascii() and "\\" + canonical(letter) in marks.GREEK:
+        if letter == "Σ":
+            letter = r"\sum"
+        elif not letter.isascii() and "\\" + canonical(letter) in marks.GREEK:
             letter = "\\" + canonical(letter)
         fraction = [r"\frac", *letter.split("⁄")] if "⁄" in letter[1:] else []
         yield from map(token.spelled, filter(None, (script, *(fraction or [letter]))))
@@ -214,7 +219,7 @@ def _with_bare_words(tokens: list[Token]) -> list[Token]:
         )
         if spaced_out or (match.group() == "if" and letters[: match.start()].endswith(("_", "^"))):
             continue
-        prefix = '"' if match["remark"] else "@" if match["name"] else ""
+        prefix = '"' if match["remark"] else "@" if match["name"] else "\\" if match["macro"] else ""
         text = prefix + match.group() if prefix else marks.WORDS[match.group().replace(".", "")]
         end = match.end()
         if text == r"\arg" and joined(tokens[end : end + 1]) in (r"\max", r"\min"):
@@ -222,6 +227,20 @@ def _with_bare_words(tokens: list[Token]) -> list[Token]:
         found += [*tokens[done : match.start()], word[0]._replace(text=text, end=tokens[end - 1].end)]
         done = end
     return found + tokens[done:]
+
+
+def _with_plain_sums(tokens: list[Token]) -> list[Token]:
+    """A capital sigma that sums as `\\sum`, and a summed i′ as a letter of its own."""
+    texts = [token.text for token in tokens]
+    for at in (at for at, text in enumerate(texts) if text == r"\Sigma"):
+        if _SUMMING_SIGMA.match(" ".join(texts[at + 1 : at + 6])):
+            tokens[at], texts[at] = tokens[at].spelled(r"\sum"), r"\sum"
+    primed = re.findall(r"\\sum _ \{ (?:[a-z] , )?([a-z]) ' ", " ".join(texts))
+    spare = dict(zip(sorted(set(primed)), (each for each in "jklpqs" if each not in texts), strict=False))
+    for at in reversed(range(len(tokens) - 1)):
+        if texts[at] in spare and texts[at + 1] == "'" and texts[at - 1] not in "_^":
+            tokens[at : at + 2] = [tokens[at].spelled(spare[texts[at]])]
+    return tokens
 
 
 def _with_angle_brackets(tokens: list[Token]) -> list[Token]:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import add
 
 from sympy import Expr, KroneckerDelta, Mul, S, Sum, Tuple
 
-from symsvm.derivations.algebra.nodes import Index, entry, real, sum_over
-from symsvm.derivations.algebra.written import free_indices, minus, plus, times
+from symsvm.derivations.algebra.nodes import Index, Label, entry, real, sum_over, symbol_of
+from symsvm.derivations.algebra.written import free_indices, minus, plus, times, walk
+from symsvm.derivations.checking.definitions import MEMBERSHIP
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex.fences import Atoms, spelling, split
-from symsvm.derivations.latex.marks import ROW, is_letter
+from symsvm.derivations.latex.marks import OPENERS, ROW, is_letter
 from symsvm.derivations.latex.names import Names
 from symsvm.derivations.latex.scripts import Scripts
 from symsvm.derivations.latex.tokens import Token
@@ -19,9 +21,15 @@ _LETTER = r"(?:[a-z]|\\ell)"
 _LETTERS = rf"{_LETTER}(?:,?{_LETTER})*"
 _COUNT = r"(?:[A-Za-z]|\\ell)"
 _EVERY_SAMPLE = re.compile(
-    rf"(?:\\forall)?({_LETTERS})(?:\\in\[{_COUNT}\]|\\le{_COUNT}|(?:=|\\in)(?:\\\{{|\[)?1(?:,2)?,?(?:\\dots|:),?{_COUNT}(?:\\\}}|\])?)?"
+    rf"(?:\\forall)?\(?({_LETTERS})\)?"
+    rf"(?:\\in\[{_COUNT}\]|\\le{_COUNT}|(?:=|\\in)(?:\\\{{|\[)?1(?:,2)?,?(?:\\dots|:),?{_COUNT}(?:\\\}}|\])?)?"
     rf"|1\\le({_LETTERS})\\le{_COUNT}"
 )
+_TWO_INDICES = re.compile(
+    rf"(?:(?P<listed>{_LETTERS})(?:=1)?[,:|]|1\\le)?"
+    rf"(?P<first>{_LETTER})(?P<from_one>=1)?(?P<sign>\\ne|<|>)(?P<second>{_LETTER})(?:\\le{_COUNT})?"
+)
+_ONE_CLASS = re.compile(r"y[_^]\(?·\)?=(?P<sign>[+-]?)1")
 
 
 @dataclass
@@ -31,36 +39,63 @@ class Limits:
     letters: list[str] = field(default_factory=list)
     low: Expr = S.One
     high: Expr | None = None
-    other_than: str = ""
+    #: A condition on two indices, as in ("i", "<", "j").
+    pair: tuple[str, str, str] | None = None
+    #: The condition that picks out the samples, with `·` for the index.
     subset: str = ""
 
 
 def read_limits(scripts: Scripts, sign: Token, names: Names, read: Callable[[Atoms], Expr]) -> Limits:
     below = scripts.below[0] if scripts.below else ()
     text = spelling(below).replace(ROW, ",")
-    limits = Limits(high=read(scripts.above[0]) if scripts.above else None)
+    limits = Limits(high=read(_last_value(scripts.above[0])) if scripts.above else None)
     text = re.sub(r"=1,(?=[a-z]=1$)", ",", text)
-    if excluded := re.fullmatch(rf"({_LETTER})(?:=1)?(?:[,:]\1)?\\ne({_LETTER})", text):
-        # In Σ_{i≠j}, j is summed too unless something before the sum has fixed it.
-        is_fixed = excluded[2] in names.bound or excluded[2] in names.leading or "=1" in text
-        limits.letters, limits.other_than = [*excluded.groups()][: 2 - is_fixed], excluded[2]
-        names.doubts += [] if is_fixed else [f"it is unclear whether `{excluded[2]}` is summed"]
+    if (pair := _TWO_INDICES.fullmatch(text)) and not (pair["sign"] == "<" and pair["second"] in "mn"):
+        limits.letters, limits.pair = _summed_of(pair, names), (pair["first"], pair["sign"], pair["second"])
     elif (whole := _EVERY_SAMPLE.fullmatch(text.removesuffix("=1"))) and text != "sv":
         limits.letters = re.findall(_LETTER, whole[1] or whole[2])
     elif re.match(rf"{_LETTERS}=", text) and scripts.above and len(split(below, "=")) == 2:
         letters, low = split(below, "=")
         limits.letters, limits.low = re.findall(_LETTER, spelling(letters)), read(low)
-    elif subset := re.match(rf"({_LETTER})(?:=1)?(?:\\in|[:,|])", text) or re.search(rf"_({_LETTER})", text):
-        limits.letters, limits.subset = (
-            [subset[1]],
-            re.sub(rf"\b{re.escape(subset[1])}\b|_[a-z]|\\in|\W", "", text),
-        )
-        names.doubts.append("a sum runs over a set that is not known")
+    elif own := re.match(rf"({_LETTER})(?:=1)?(?:\\in|\\notin|[:,|])", text) or re.search(
+        rf"[_^]\(?({_LETTER})", text
+    ):
+        limits.letters, limits.subset = [own[1]], _condition(below, own[1], sign, names)
     elif text not in ("", "1"):
         raise InputError(f"cannot read the limits `{text}` of this sum.", sign.place)
     if len(set(limits.letters)) < len(limits.letters) or len(limits.letters) > 4:
         raise InputError(f"cannot read the limits `{text}` of this sum.", sign.place)
     return limits
+
+
+def _last_value(above: Atoms) -> Atoms:
+    """The m of the upper limits `i=m` and `m,m`."""
+    values = [split(part, "=")[-1] for part in split(above, ",")]
+    return values[0] if len(set(map(spelling, values))) == 1 else above
+
+
+def _summed_of(pair: re.Match[str], names: Names) -> list[str]:
+    """Σ_{i≠j} runs over both indices, unless j is fixed outside. Σ_{j≠i} runs over j alone."""
+    first, second = pair["first"], pair["second"]
+    if pair["listed"]:
+        return re.findall(_LETTER, pair["listed"])
+    if first in names.bound:
+        return [second]
+    is_fixed = second in names.bound or second in names.leading or pair["from_one"] or first > second
+    return [first] if is_fixed else [first, second]
+
+
+def _condition(below: Atoms, letter: str, sign: Token, names: Names) -> str:
+    """One spelling for one set, whatever its index is called."""
+
+    def spelled(atoms: Atoms) -> str:
+        if any(atom.text != letter and atom.text in (*names.bound, *"ij") for atom in atoms):
+            raise InputError("a sum over a set that depends on another index is not read.", sign.place)
+        marked = ("·" if atom.text == letter else atom.text.lstrip('@"') for atom in atoms)
+        closed = (spelled(atom.inside) + OPENERS.get(atom.text, "") for atom in atoms)
+        return re.sub(r"(?<!\\)[{}]", "", "".join(map(add, marked, closed)))
+
+    return re.sub(r"^·(?:=1)?(?:\\in|[:,|])", "", spelled(below))
 
 
 def sum_of(body: Expr, limits: Limits, sign: Token, names: Names, awaited: bool) -> Expr:
@@ -75,16 +110,49 @@ def sum_of(body: Expr, limits: Limits, sign: Token, names: Names, awaited: bool)
         names.doubts += ["a sum does not name its indices"] if len(indices) > 1 else []
     if not indices or len({index.name for index in free}) < len(free):
         raise InputError("it is unclear what this sum runs over. Write its index below the Σ.", sign.place)
-    if limits.other_than:
-        body = times(minus(S.One, KroneckerDelta(indices[0], names.index(limits.other_than))), body)
     if limits.subset:
-        body = times(entry(real(f"in_{limits.subset}"), indices[0]), body)
-    if limits.low == 0 and limits.high != S.Infinity:
+        body = times(_membership(limits.subset, indices[0], names), body)
+    if limits.low == 0 and _counts_samples(body, indices[0], limits, names):
+        limits = replace(limits, low=S.One, high=None)
+    elif limits.low == 0 and limits.high != S.Infinity:
         names.doubts.append("a sum counts from 0")
     ranges = [Tuple(index, limits.low, _upper_limit(index, limits, names)) for index in reversed(indices)]
+    if limits.pair:
+        body, ranges = _restricted(body, ranges, limits.pair, names)
     if isinstance(body, Sum) and not set(body.variables) & set(indices):
         return sum_over(body.function, *body.limits, *ranges)
     return sum_over(body, *ranges)
+
+
+def _counts_samples(body: Expr, index: Index, limits: Limits, names: Names) -> bool:
+    """Whether a sum from 0 runs over labels or multipliers, and so over all the samples."""
+    entries = (part for part in walk(body) if part.is_Indexed and part.indices == (index,))
+    is_whole = limits.high in (index.size, minus(index.size, S.One))
+    return names.vocabulary.guesses and is_whole and any(symbol_of(e).name in ("y", "alpha") for e in entries)
+
+
+def _membership(subset: str, index: Index, names: Names) -> Expr:
+    """A factor that is 1 on the set and 0 elsewhere."""
+    one_class, declared = _ONE_CLASS.fullmatch(subset), names.vocabulary.declarations.get("y")
+    if one_class and (declared is None or declared.kind == "label"):
+        return times(S.Half, (minus if one_class["sign"] == "-" else plus)(S.One, entry(Label("y"), index)))
+    return entry(real(MEMBERSHIP + subset), index)
+
+
+def _restricted(
+    body: Expr, ranges: list[Tuple], pair: tuple[str, str, str], names: Names
+) -> tuple[Expr, list[Tuple]]:
+    """The body and the ranges, innermost first, of a sum with a condition on two indices."""
+    known = {index.name: index for index in (*free_indices(body), *(each[0] for each in ranges))}
+    first, second = (known.get(letter) or names.index(letter) for letter in pair[::2])
+    if pair[1] == r"\ne":
+        return times(minus(S.One, KroneckerDelta(first, second)), body), ranges
+    less, more = (first, second) if pair[1] == "<" else (second, first)
+    inner, low, high = ranges[0]
+    own = Tuple(more, plus(less, S.One), high) if inner == more else Tuple(less, low, minus(more, S.One))
+    if own[0] != inner:
+        raise InputError("the condition below this sum is not on its own index.")
+    return body, [own, *ranges[1:]]
 
 
 def _upper_limit(index: Index, limits: Limits, names: Names) -> Expr:

@@ -34,6 +34,8 @@ class Vocabulary:
     symbols: set[str] = field(default_factory=set)
     #: Letters that have been the upper limit of a sum over the samples.
     counts: set[str] = field(default_factory=set)
+    #: Letters that have numbered the samples from above, as the t of `y^t x^t` does.
+    raised: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, scope: Scope) -> Vocabulary:
@@ -52,6 +54,14 @@ class Vocabulary:
     def rename(self, name: str, written: str) -> None:
         self.aliases = {spelled: meant for spelled, meant in self.aliases.items() if meant != name}
         self.aliases[canonical(written)] = name
+
+    def written(self, name: str) -> str:
+        """The name that the author has for a symbol."""
+        spellings = (spelled for spelled, meant in self.aliases.items() if meant == name)
+        if spelled := next(spellings, ""):
+            return name if spelled == canonical(name) else spelled
+        stem, _, rest = name.partition("_")
+        return stem if rest == "own" else f"{self.written(stem)}_{rest}" if rest else name
 
     def meaning(self, letter: str, parts: list[str]) -> tuple[str, str]:
         """The name of the symbol that is spelled so, and the name of the symbol that it is a variant of."""

@@ -1,25 +1,61 @@
 """Reasons not to refute an equation that has no proof. A false alarm is worse than a skip."""
 
-from sympy import Abs, Expr, Max, Min, Sum, Symbol, sign
+import re
 
-from symsvm.derivations.algebra.nodes import Feature, Gradient, KernelValue, is_vector, symbol_of
-from symsvm.derivations.algebra.written import negative, substitute, symbols_in, walk
+from sympy import Abs, Expr, Max, Min, S, Sum, Symbol, sign
+
+from symsvm.derivations.algebra.nodes import Feature, Gradient, KernelValue, Norm, is_vector, symbol_of
+from symsvm.derivations.algebra.written import free_indices, negative, substitute, symbols_in, walk
+from symsvm.derivations.checking.definitions import has_unknown_set
 from symsvm.derivations.notes.links import Link
-from symsvm.derivations.notes.premises import Leaf, constant_of, leaf_of, leaves
+from symsvm.derivations.notes.premises import Leaf, Premise, constant_of, is_recurrence, leaf_of, leaves
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.statements import Relation
 
 #: What every account of the subject means by these letters needs no declaration.
 CUSTOMARY = ("w", "x", "y", "z", "b", "K")
+_UNIT = re.compile(r"\b(?:for|if|when|assum\w*|suppos\w*|on)\W+(?:\w+\W+){0,5}(?:unit|normali[sz]ed)\b", re.I)
+_NO_OFFSET = re.compile(
+    r"through the origin|(?:no|without|drop\w*|omit\w*) (?:\w+ )?(?:bias|offset|intercept)", re.I
+)
+_EXAMPLE = "it numbers the samples, so it may be about an example"
+_UNKNOWN_SET = "a sum runs over a set that is not known"
 
 
 def unknown_function(relation: Relation, setting: Setting) -> str:
+    if has_unknown_set(*relation.sides):
+        return _UNKNOWN_SET
     names = setting.premises.unknown_functions(relation)
     return f"the function `{min(names)}` is not defined" if names else ""
 
 
+def numbered(*expressions: Expr) -> set[Expr]:
+    """The entries such as α_1, which belong to an example or a subproblem."""
+    entries = (part for each in expressions for part in walk(each) if part.is_Indexed)
+    return {each for each in entries if any(index.is_Integer for index in each.indices)}
+
+
+def derivative_caution(relation: Relation, setting: Setting) -> str:
+    """Why a stated derivative may be meant for one case, or for one sample."""
+    function, premises = relation.lhs.args[0], setting.premises
+    if any(
+        each.has(Abs, Max, Min) for each in (function, *(p.relation.rhs for p in premises.behind(function)))
+    ):
+        return "the function has a kink, so this may be its derivative on one side"
+    has_multiplier = bool(premises.multipliers & {*symbols_in(relation.rhs)})
+    if set(free_indices(relation.rhs)) - set(free_indices(relation.lhs)) and not has_multiplier:
+        return "it may be the part of the derivative that one sample gives"
+    if numbered(relation.rhs) and not numbered(
+        relation.lhs, *(p.relation.rhs for p in premises.behind(function))
+    ):
+        return _EXAMPLE
+    return one_sided_name(relation, setting)
+
+
 def stranger(expressions: list[Expr], setting: Setting) -> str:
     """A name behind the expressions that is neither declared nor defined."""
+    if has_unknown_set(*expressions):
+        return _UNKNOWN_SET
     spaces = setting.subject.derivation.model.spaces if setting.subject else ()
     kernels = {"K", *(space.kernel.name for space in spaces)}
     for name, indexed in sorted(setting.premises.closure(*expressions)):
@@ -40,6 +76,8 @@ def chain_caution(relation: Relation, setting: Setting) -> str:
         return "" if constant_of(relation.surplus) is not None else "it is a condition"
     if reason := one_sided_name(relation, setting):
         return reason
+    if setting.subject and numbered(relation.lhs) != numbered(relation.rhs):
+        return _EXAMPLE
     if not _reach(relation.lhs, setting) & _reach(relation.rhs, setting):
         return "its sides have no symbol in common, so it is a condition"
     # A named point such as x_+ is understood once an equation has placed it.
@@ -59,7 +97,7 @@ def chain_caution(relation: Relation, setting: Setting) -> str:
 
 def one_sided_name(relation: Relation, setting: Setting) -> str:
     left, right = (_reach(side, setting) for side in relation.sides)
-    premises = setting.premises.available(relation)
+    premises = (each for each in setting.premises.available(relation) if each.is_proved or not each.is_midway)
     explained = leaves(*(side for premise in premises for side in premise.relation.sides))
     # A derivative loses the names that are constant in it.
     for name, indexed in sorted(right - left if isinstance(relation.lhs, Gradient) else left ^ right):
@@ -71,10 +109,14 @@ def one_sided_name(relation: Relation, setting: Setting) -> str:
 def harmless(link: Link, setting: Setting) -> str:
     """Why a link with no proof may pass. Authors often say only in words that a number is positive."""
     relation, premises = link.relation, setting.premises
+    if _may_be_rounded(link):
+        return "a decimal in it may be rounded"
     if link.set_to_zero and isinstance(relation.lhs, Gradient):
         opposite = Relation.of(relation.lhs, "=", negative(relation.rhs))
         if premises.prove(opposite, premises.behind(*relation.sides)):
             return "its sign is wrong, which does no harm once it is set to zero"
+    if reason := _supposed_in_words(relation, setting):
+        return reason
     loose = [
         s
         for s in symbols_in(*relation.sides)
@@ -84,6 +126,32 @@ def harmless(link: Link, setting: Setting) -> str:
     if loose and setting.premises.prove(positive, []):
         return f"it holds where {' and '.join(map(str, loose))} > 0: say so with `given positive {loose[0]}`"
     return ""
+
+
+def _supposed_in_words(relation: Relation, setting: Setting) -> str:
+    """The special case that the sentence before the formula names, if the relation holds there."""
+    symbols = symbols_in(*relation.sides)
+    points = [each for each in symbols if is_vector(each) and (each.name, False) in leaves(*relation.sides)]
+    cases = {
+        "for vectors of length 1": (_UNIT, [Relation.of(Norm(each), "=", S.One) for each in points]),
+        "with no offset": (
+            _NO_OFFSET,
+            [Relation.of(each, "=", S.Zero) for each in symbols if each.name == "b"],
+        ),
+    }
+    for case, (words, relations) in cases.items():
+        supposed = [Premise(each, case) for each in relations]
+        if supposed and words.search(setting.sentence) and setting.premises.prove(relation, supposed):
+            return f"it holds {case}, which only the prose supposes"
+    return ""
+
+
+def _may_be_rounded(link: Link) -> bool:
+    places = [len(digits) for digits in re.findall(r"\d(?:\.|\{,\})(\d+)", link.latex)]
+    if not places or not all(side.is_number for side in link.relation.sides):
+        return any(count > 1 for count in places)
+    left, right = (complex(side.doit()) for side in link.relation.sides)
+    return bool(abs(left - right) <= max(10 ** -max(places), 0.02 * abs(left)))
 
 
 def _is_defined_kernel(relation: Relation, setting: Setting) -> bool:
@@ -108,6 +176,8 @@ def _points(side: Expr, setting: Setting) -> set[Expr]:
     definitions = [each.relation for each in premises.behind(side) if not each.relation.lhs.is_Function]
     definitions += [each.relation for each in premises.assumed if leaf_of(each.relation.lhs) in leaves(side)]
     replaced = {leaf_of(each.lhs) for each in definitions}
+    updates = [each.relation for each in premises.stated if is_recurrence(each.relation)]
+    definitions += [each for each in updates if side.has(each.lhs)]
     found = set()
     for expression in (side, *(each.rhs for each in definitions)):
         bound = {index for part in walk(expression) if isinstance(part, Sum) for index in part.variables}
@@ -117,4 +187,4 @@ def _points(side: Expr, setting: Setting) -> set[Expr]:
             )
             if is_point and symbol_of(part).name != "w" and not bound & set(getattr(part, "indices", ())):
                 found.add(part)
-    return found - premises.variables
+    return found - premises.variables - {each.lhs for each in updates}

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from symsvm.derivations.checking.verdicts import Counterexample
 from symsvm.derivations.latex.tokens import Token
 
 LONGEST_QUOTE = 160
+# Not a macro, the s of "model's", the article, or part of a model's name.
+_NAME = re.compile(r"(?<![\\'\w])(?!a [a-z]{2}|\w+-[a-z]{3})[^\W\d]\w*")
 
 Kind = Literal["proved", "refuted", "undecided", "skipped"]
 KINDS: tuple[Kind, ...] = ("proved", "refuted", "undecided", "skipped")
@@ -24,6 +28,20 @@ class Outcome:
     counterexample: Counterexample | None = None
     #: Whether the proved link also says what its left side means from here on.
     defines: bool = False
+    #: Whether it was proved by taking some of the author's symbols for the model's.
+    renames: bool = False
+
+    def in_names(self, written: Callable[[str], str]) -> Outcome:
+        """The outcome with each symbol called as the author calls it."""
+
+        def renamed(text: str) -> str:
+            return _NAME.sub(lambda match: written(match.group()), text)
+
+        example = self.counterexample
+        if example:
+            example = replace(example, values={renamed(name): each for name, each in example.values.items()})
+        reason = self.reason if self.renames else renamed(self.reason)
+        return replace(self, reason=reason, uses=tuple(map(renamed, self.uses)), counterexample=example)
 
 
 def skipped(reason: str) -> Outcome:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
-from sympy import S, Symbol
+from sympy import Expr, S, Sum, Symbol
 
-from symsvm.derivations.algebra.nodes import Gradient, KernelValue, is_vector, symbol_of
-from symsvm.derivations.algebra.written import free_indices, symbols_in, walk
+from symsvm.derivations.algebra.nodes import Gradient, KernelValue, Norm, is_vector, symbol_of
+from symsvm.derivations.algebra.written import free_indices, substitute, symbols_in, walk
 from symsvm.derivations.checking.verdicts import Counterexample
 from symsvm.derivations.latex import marks
 from symsvm.derivations.notes import caution
 from symsvm.derivations.notes.claims import Outcome, skipped
-from symsvm.derivations.notes.keeping import defined_by, is_case, keep, remember_value
-from symsvm.derivations.notes.lagrangians import judge_lagrangian, with_model_lagrangian
+from symsvm.derivations.notes.coordinates import judge_in_coordinates
+from symsvm.derivations.notes.keeping import defined_by, keep, remember_value
+from symsvm.derivations.notes.lagrangians import as_decision, judge_lagrangian, with_model_lagrangian
 from symsvm.derivations.notes.links import Link
 from symsvm.derivations.notes.premises import RECENT, Premise, leaf_of, leaves
+from symsvm.derivations.notes.rivals import rivals
 from symsvm.derivations.notes.setting import Setting
+from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Relation
 
 _MIXED = "one side is a vector and the other a number"
@@ -47,14 +51,14 @@ class Statement:
     def judge(self) -> list[Outcome]:
         outcomes: list[Outcome] = []
         standing: list[Premise] = []
-        if self.supposes:
-            self.setting.premises.case = []
         for link in self.links:
             outcome = skipped(link.unread) if link.unread else self._judge(link)
+            if outcome.kind == "skipped" or outcome.kind == "undecided":
+                outcome = judge_in_coordinates(link, self.setting, self.required) or outcome
             outcomes.append(outcome)
             is_tainted = any(each.kind == "refuted" for each in outcomes) and outcome.kind != "proved"
             if not (link.unread or is_tainted or link.mixes_kinds):
-                standing += keep(link, outcome, self.setting)
+                standing += keep(link, outcome, self.setting, self.supposes)
         remember_value(self.links, outcomes, self.setting)
         if not self.follows:
             self.run.previous = [*self.run.previous, *standing][-RECENT:]
@@ -64,8 +68,12 @@ class Statement:
 
     def _judge(self, link: Link) -> Outcome:
         setting, premises, subject = self.setting, self.setting.premises, self.setting.subject
+        if self.supposes:
+            return skipped("it is the case that the rest of its row supposes")
         if subject:
-            if link.position == 0 and (outcome := judge_lagrangian(link, setting, subject)):
+            if link.position == 0 and (
+                outcome := judge_lagrangian(link, setting, subject) or as_decision(link, setting, subject)
+            ):
                 return outcome
             link = link.between(*(with_model_lagrangian(s, setting, subject) for s in link.relation.sides))
         relation = link.relation
@@ -76,13 +84,37 @@ class Statement:
         if self._is_worth_proving(link) and (
             proof := self._prove(relation, not reason or self._is_argued(link))
         ):
+            if self.follows and relation.sign == "=" and not self.required:
+                self.run.is_derivation |= any(each.origin in proof.uses for each in self.run.previous)
             return self._hollow_derivative(link, proof) or proof
+        if subject and (proof := self._in_some_reading(link, subject)):
+            return proof
         if reason := reason or ("" if self.required else caution.harmless(link, setting)):
             return Outcome("undecided", reason) if self.required else skipped(reason)
         if link.mixes_kinds:
             kinds = ["a vector" if is_vector(side) else "a number" for side in relation.sides]
             return Outcome("refuted", counterexample=Counterexample({}, *kinds))
         return premises.refute_in_reach(relation)
+
+    def _in_some_reading(self, link: Link, subject: Subject) -> Outcome | None:
+        """A proof of the offset for a sample on the margin, or of w under a model treated earlier."""
+        premises, relation = self.setting.premises, link.relation
+        if self.required or relation.sign != "=":
+            return None
+        definitions = premises.behind(*relation.sides)
+        if relation.lhs in subject.unknowns - subject.determined and len(relation.indices) == 1:
+            for margin in subject.margins:
+                at_sample = {index: relation.indices[0] for each in margin for index in each.indices}
+                tight = (each.map(partial(substitute, replacements=at_sample)) for each in margin)
+                case = [Premise(each, "that the sample is on the margin", local=True) for each in tight]
+                values = [each for each in premises.of_model if each.relation in subject.values]
+                if proof := premises.prove(relation, [*definitions, *values, *case]):
+                    return proof
+        for other in rivals(self.setting) if self._gives_unknown(relation) else ():
+            values = [Premise(each, f"stationarity in {other.name}") for each in other.values]
+            if proof := premises.prove(relation, [*definitions, *values]):
+                return proof
+        return None
 
     def _is_argued(self, link: Link) -> bool:
         """Whether the link is plainly meant to follow, and so is worth a long search for its proof."""
@@ -94,9 +126,8 @@ class Statement:
         """A value given in a sentence is a premise, and nothing can be proved of a name that is new."""
         relation = link.relation
         is_value = leaf_of(relation.lhs) and relation.rhs.is_number
-        is_passing = not self.displayed and (relation.sign != "=" or is_value)
-        is_supposed = is_case(link) and self.supposes
-        return not (link.mixes_kinds or is_passing or is_supposed or self._is_new_name(link))
+        is_passing = not (self.displayed or self.required) and (relation.sign != "=" or is_value)
+        return not (link.mixes_kinds or is_passing or self._is_new_name(link))
 
     def _prove(self, relation: Relation, thorough: bool) -> Outcome | None:
         premises, run = self.setting.premises, self.run
@@ -104,7 +135,6 @@ class Statement:
             sides = [side for each in run.previous for side in each.relation.sides]
             near = [*dict.fromkeys((*premises.behind(*relation.sides, *sides), *run.previous))]
             if proof := premises.prove(relation, near):
-                run.is_derivation |= any(each.origin in proof.uses for each in run.previous)
                 return proof
         if self.concludes and premises.case:
             on_one_sample = [each for each in premises.of_model if each.relation.indices]
@@ -160,13 +190,15 @@ class Statement:
         if link.sign.text == marks.DEFINES:
             return "it is a definition"
         if _states_derivative(relation):
-            return caution.one_sided_name(relation, setting)
+            return caution.derivative_caution(relation, setting)
         if any(isinstance(side, Gradient) for side in relation.sides):
             return "it is a condition on a derivative"
         if link.position == 0 and self._gives_unknown(relation):
             return caution.stranger([*relation.sides], setting)
         if link.position == 0 and self._continues_derivation(link):
             return ""
+        if link.position == 0 and self._spells_out_derivative(relation):
+            return caution.stranger([*relation.sides], setting)
         if name := defined_by(link, setting):
             return f"it defines `{name[0]}`"
         if link.in_chain and relation.sign == "=":
@@ -177,11 +209,15 @@ class Statement:
 
     def _gives_unknown(self, relation: Relation) -> bool:
         subject = self.setting.subject
-        if subject is None or relation.sign != "=":
+        if subject is None or relation.sign != "=" or caution.numbered(*relation.sides):
+            return False
+        if any(side.has(Norm) for side in relation.sides):
+            # It may be the unit vector along w.
             return False
         for name, value in (relation.sides, relation.sides[::-1]):
             used = set(symbols_in(value))
-            is_formula = used & subject.multipliers and symbol_of(name) not in used
+            is_sum = value.has(Sum) and used <= subject.symbols and not used & subject.unknowns
+            is_formula = (used & subject.multipliers or is_sum) and symbol_of(name) not in used
             own = subject.declarations.get(str(symbol_of(name)))
             if (
                 symbol_of(name) in subject.determined
@@ -191,6 +227,16 @@ class Statement:
             ):
                 return True
         return False
+
+    def _spells_out_derivative(self, relation: Relation) -> bool:
+        """Whether it stands after `∂L/∂b = 0 ⇒`."""
+        subject = self.setting.subject
+        if not (subject and self.concludes and relation.sign == "=") or caution.numbered(*relation.sides):
+            return False
+        gradients = (s for each in self.run.previous for s in each.relation.sides if isinstance(s, Gradient))
+        return bool(subject.multipliers & set(symbols_in(*relation.sides))) and any(
+            symbol_of(each.args[1]) in subject.unknowns for each in gradients
+        )
 
     def _continues_derivation(self, link: Link) -> bool:
         run, relation = self.run, link.relation
@@ -205,6 +251,9 @@ class Statement:
         ):
             # Σ α_i y_i = 0 under w = Σ α_i y_i x_i is the next item of a list.
             return False
+        if _measured(*relation.sides) - _measured(*before):
+            # The length of x₊ − x₋ may come from a figure.
+            return False
         is_update = symbol_of(relation.lhs) in symbols_in(relation.rhs)
         return not is_update and leaves(*relation.sides) <= self.setting.premises.closure(*before)
 
@@ -218,6 +267,12 @@ class Statement:
             if leaf_of(function) and not is_assumed and leaf_of(variable) not in premises.closure(function):
                 return f"nothing says how `{function}` depends on `{variable}`"
         return ""
+
+
+def _measured(*expressions: Expr) -> set[Symbol]:
+    """The points, other than the weights, whose length or distance is taken."""
+    lengths = (part for each in expressions for part in walk(each) if isinstance(part, Norm))
+    return {symbol for symbol in symbols_in(*lengths) if is_vector(symbol) and symbol.name[0] in "xz"}
 
 
 def _states_derivative(relation: Relation) -> bool:

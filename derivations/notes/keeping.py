@@ -1,14 +1,27 @@
 """What a statement leaves behind for later ones: a definition, a premise, a case, or nothing."""
 
+from sympy import S, Symbol
 from sympy.core.function import AppliedUndef
 
-from symsvm.derivations.algebra.nodes import Label, symbol_of
-from symsvm.derivations.algebra.written import free_indices
+from symsvm.derivations.algebra.nodes import Label, is_vector, symbol_of
+from symsvm.derivations.algebra.written import free_indices, symbols_in
 from symsvm.derivations.latex import marks
 from symsvm.derivations.notes.claims import Outcome, skipped
 from symsvm.derivations.notes.links import Link
-from symsvm.derivations.notes.premises import Leaf, Premise, leaf_of, leaves, origin_of
+from symsvm.derivations.notes.premises import (
+    Leaf,
+    Premise,
+    Premises,
+    is_recurrence,
+    leaf_of,
+    leaves,
+    origin_of,
+)
 from symsvm.derivations.notes.setting import Setting
+from symsvm.derivations.statements import Relation
+
+_POINT = ("x", False)
+_OF_A_PLANE = ("w", "b", "w_0", "theta", "theta_0", "beta", "beta_0", "f", "g", "h")
 
 
 def defined_by(link: Link, setting: Setting) -> Leaf | None:
@@ -39,28 +52,52 @@ def is_case(link: Link) -> bool:
     return is_lone and link.relation.sign in ("=", "<", ">") and not all(map(free_indices, sides))
 
 
-def keep(link: Link, outcome: Outcome, setting: Setting) -> list[Premise]:
+def keep(link: Link, outcome: Outcome, setting: Setting, supposed: bool = False) -> list[Premise]:
     """Add a link that is not refuted to the premises, unless it is an update or says nothing new."""
     premises, relation = setting.premises, link.relation
-    name, is_proved = defined_by(link, setting), outcome.kind == "proved"
-    is_local = bool(premises.case) if is_proved else _is_local(link, name, setting)
-    premise = Premise(relation, origin_of(link.sign), is_local and bool(relation.indices), is_proved)
+    name, is_proved = None if supposed else defined_by(link, setting), outcome.kind == "proved"
+    if outcome.renames:
+        return []
+    is_local = bool(premises.case) if is_proved else supposed or _is_local(link, name, setting)
+    premise = Premise(
+        relation, origin_of(link.sign), is_local and bool(relation.indices), is_proved, link.position > 0
+    )
     if name and (not is_proved or outcome.defines):
         premises.define(name, premise)
         if isinstance(relation.lhs, AppliedUndef):
             setting.vocabulary.functions[name[0]] = relation.lhs.args
-    elif is_case(link) and not is_proved:
+    elif (supposed or is_case(link)) and not is_proved:
         rivals = [
             each
             for each in premises.case
-            if link.position == 0 and leaves(*each.relation.sides) & leaves(*relation.sides)
+            if link.position == 0 and not supposed and leaves(*each.relation.sides) & leaves(*relation.sides)
         ]
         premises.case = [each for each in premises.case[-3:] if each not in rivals] + [premise]
-    elif not is_proved and _is_no_premise(link):
+    elif not is_proved and (_is_no_premise(link) or _empties_model(premise, setting)):
         return []
     elif not is_proved or (outcome.uses and not premises.case):
         premises.state(premise)
+    if not is_proved:
+        _free_the_point(premises, defined=relation if name else None)
     return [premise]
+
+
+def _free_the_point(premises: Premises, defined: Relation | None) -> None:
+    """`w·x + b = 0` names a plane. It stops binding x once the notes measure x's distance from that plane."""
+    equations = [each for each in premises.stated if each.relation.sign == "="]
+    zeros = {each: leaves(*each.relation.sides) for each in equations if each.relation.rhs == 0}
+    others = {each: {leaf for leaf in names if leaf[0] not in _OF_A_PLANE} for each, names in zeros.items()}
+    planes = [each for each, names in others.items() if names == {_POINT}]
+    if not planes:
+        return
+    ties = [leaves(*each.relation.sides) for each in equations if is_vector(each.relation.lhs)]
+    tied = {leaf for names in ties if _POINT in names for leaf in names}
+    has_foot = any(each not in planes and names & {_POINT, *tied} for each, names in others.items())
+    is_measure = (
+        defined and defined.lhs.is_Symbol and not is_vector(defined.lhs) and _POINT in leaves(defined.rhs)
+    )
+    if has_foot or is_measure:
+        premises.forget(planes)
 
 
 def keep_definition(link: Link, setting: Setting) -> None:
@@ -81,19 +118,39 @@ def remember_value(links: list[Link], outcomes: list[Outcome], setting: Setting)
 
 
 def _is_no_premise(link: Link) -> bool:
-    """An update such as w = w + yx, a value for an index, or a label that is not known to be one."""
+    """An update such as w = w + yx, mere numbers, a value for an index, or a value for any label."""
     left, right = link.relation.sides
-    is_update = leaf_of(left) in leaves(right) and not left.is_Function
+    is_update = leaf_of(left) in leaves(right) and not (left.is_Function or is_recurrence(link.relation))
     return (
         is_update
+        or (left.is_number and right.is_number)
         or isinstance(left, Label)
         or any(side.is_Symbol and side.is_integer for side in (left, right))
     )
 
 
+def _empties_model(premise: Premise, setting: Setting) -> bool:
+    """Whether a slip such as Σ α_i = 0 leaves only w = 0, from which any later slip would follow."""
+    subject, premises, sides = setting.subject, setting.premises, premise.relation.sides
+    if subject is None or premise.relation.indices or premise.relation.sign != "=":
+        return False
+    used = _symbols(premise)
+    if not (used <= subject.symbols and (used & subject.multipliers or subject.determined & set(sides))):
+        return False
+    dual = [each for each in premises.of_model if not subject.unknowns - subject.determined & _symbols(each)]
+    vanishing = (Relation.of(each, "=", S.Zero) for each in subject.determined if is_vector(each))
+    return any(premises.prove(claim, [premise, *dual], thorough=True) for claim in vanishing)
+
+
+def _symbols(premise: Premise) -> set[Symbol]:
+    return set(symbols_in(*premise.relation.sides))
+
+
 def _is_local(link: Link, name: Leaf | None, setting: Setting) -> bool:
     """Whether an unproved statement on sample i may be meant for some samples only."""
     left, right = link.relation.sides
+    if is_recurrence(link.relation):
+        return True
     if name:
         return not set(free_indices(right)) <= set(free_indices(left))
     return bool(is_case(link) or link.conditional or setting.subject or setting.premises.case)

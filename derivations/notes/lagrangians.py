@@ -1,21 +1,28 @@
-"""Comparing a Lagrangian in the notes, or its derivative, with the model's own."""
+"""Comparing a Lagrangian, its derivative or a decision function in the notes with the model's own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import permutations
+from itertools import chain, permutations
 
-from sympy import Expr, Symbol
+from sympy import Expr, Symbol, sign
+from sympy.core.function import AppliedUndef
 
-from symsvm.derivations.algebra.nodes import Gradient, symbol_of
-from symsvm.derivations.algebra.written import negative, rebuild, substitute, symbols_in
-from symsvm.derivations.notes.caution import stranger, unknown_function
+from symsvm.derivations.algebra.nodes import Gradient, is_vector, symbol_of
+from symsvm.derivations.algebra.normal import normal_form
+from symsvm.derivations.algebra.written import free_indices, negative, rebuild, substitute, symbols_in
+from symsvm.derivations.errors import InputError
+from symsvm.derivations.notes.caution import numbered, stranger, unknown_function
 from symsvm.derivations.notes.claims import Outcome
 from symsvm.derivations.notes.links import Link
 from symsvm.derivations.notes.premises import Premise, leaf_of
+from symsvm.derivations.notes.rivals import companion, mirrored, rivals, subtracting
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Relation
 
 _NAMES = ("L", "L_P", "L_p", "L_primal", "Lambda", "Lagrangian")
+_DUAL_NAMES = ("L_D", "L_d", "L_dual")
+MOST_STRANGERS = 4
 
 
 def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome | None:
@@ -29,25 +36,30 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
     definitions = [each for each in premises.behind(value) if each.relation.lhs != name]
     used = set(symbols_in(value, *(each.relation.rhs for each in definitions)))
     if is_lagrangian and used & subject.determined:
-        outcome = _as_stated(link, setting, subject, definitions) or _substituted(
-            value, used, setting, subject
+        candidates = (subject, *rivals(setting), *companion(setting, {each.name for each in used}))
+        stated = (
+            _as_stated(link, setting, each, definitions) for each in chain(candidates, mirrored(subject))
         )
+        outcome = next(filter(None, stated), None) or _substituted(value, used, setting, subject)
         is_partial = bool(listed) and not subject.multipliers <= listed | used
         against = definitions
-    elif used & subject.multipliers:
+    elif used & subject.multipliers and not free_indices(value):
         outcome = _after_substitution(value, setting, subject)
         is_dual_function = name.name not in _NAMES or bool(listed and not listed & subject.unknowns)
         outcome = outcome and replace(outcome, defines=is_dual_function)
-        is_partial = (
-            not is_lagrangian
-            or bool(listed and not listed & subject.unknowns)
-            or bool(not outcome and _after_substitution(negative(value), setting, subject))
-        )
-        against = [*definitions, *premises.of_model]
+        if is_dual_function and not outcome:
+            is_named = name.name in _DUAL_NAMES or bool(listed and listed <= subject.multipliers)
+            is_partial = not (is_named and _is_near_dual(value, setting, subject))
+        else:
+            is_partial = not outcome and bool(_after_substitution(negative(value), setting, subject))
+        against = [
+            *definitions,
+            *(each for each in premises.of_model if each.relation in subject.stationarity),
+        ]
     else:
         return None
     claim = Relation.of(subject.lagrangian, "=", value)
-    if outcome or is_partial or link.doubt or not used & subject.multipliers:
+    if outcome or is_partial or link.doubt or numbered(value) or not used & subject.multipliers:
         return outcome
     if stranger([value], setting) or unknown_function(claim, setting):
         return None
@@ -57,31 +69,90 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
     return replace(refutation, reason="; ".join(filter(None, (heading, refutation.reason))))
 
 
+def _is_near_dual(value: Expr, setting: Setting, subject: Subject) -> bool:
+    """Whether it has the dual's number of terms, and is no multiple of it, nor the dual of another model."""
+    try:
+        ours, theirs = normal_form(value), normal_form(subject.derivation.dual_function)
+    except InputError:
+        return False
+    is_multiple = ours.terms.keys() == theirs.terms.keys() and (
+        len({ours.terms[each] / theirs.terms[each] for each in ours.terms}) == 1
+    )
+    is_rival = any(normal_form(each.derivation.dual_function) == ours for each in rivals(setting))
+    is_alike = len(ours.terms) == len(theirs.terms) > 1 and not subject.unknowns & {*symbols_in(value)}
+    return is_alike and not (is_multiple or is_rival or setting.premises.behind(value))
+
+
 def _as_stated(link: Link, setting: Setting, subject: Subject, definitions: list[Premise]) -> Outcome | None:
-    """A proof with no premise, up to the author's names for the multipliers and sign for the offset."""
-    value = link.relation.rhs
-    used = symbols_in(value)
-    strangers = [
-        s for s in used if not setting.is_declared(s) and s.is_real and not setting.premises.behind(s)
-    ]
-    missing = sorted(subject.multipliers - set(used), key=str)
-    renamings = permutations(missing) if 0 < len(strangers) == len(missing) <= 3 else [()]
+    """A proof with no premise, up to the author's own letters, and the author's sign for the offset."""
     # Subtracting the offset is a convention only if earlier formulas did it too.
-    subtracted = [b for b in subject.unknowns if setting.offsets[negative(b)] > 1 and not setting.offsets[b]]
-    for order in renamings:
-        renamed = dict(zip(strangers, order, strict=False))
-        for variant in (subject, *(replace(subject, negated=b) for b in subtracted)):
-            claim = Relation.of(variant.lagrangian, "=", substitute(value, renamed))
+    subtracted = [
+        each for each in subtracting(subject, setting) if setting.offsets[negative(each.negated)] > 1
+    ]
+    for renamed in _renamings(link.relation.rhs, setting, subject):
+        for reading in (replace(subject, negated=None), *subtracted):
+            claim = Relation.of(reading.lagrangian, "=", substitute(link.relation.rhs, renamed))
             if outcome := setting.premises.prove(claim, definitions):
-                for written, meant in renamed.items():
-                    setting.vocabulary.rename(meant.name, written.name)
-                setting.treat(variant)
+                written = {meant.name: setting.vocabulary.written(own.name) for own, meant in renamed.items()}
+                setting.treat(reading)
+                for meant, spelling in written.items():
+                    setting.vocabulary.rename(meant, spelling)
                 setting.premises.definitions.pop((link.relation.lhs.name, False), None)
-                names = "".join(f", with {written} for {meant}" for written, meant in renamed.items())
-                return replace(
-                    outcome, reason=f"it is the Lagrangian of {subject.name}{names}", defines=not renamed
-                )
+                setting.premises.forget_about(set(renamed))
+                names = "".join(f", with {own} for {meant}" for own, meant in renamed.items() if own != meant)
+                reason = f"it is the Lagrangian of {subject.name}{names}"
+                return replace(outcome, reason=reason, defines=not renamed, renames=bool(renamed))
     return None
+
+
+def _renamings(value: Expr, setting: Setting, subject: Subject) -> Iterator[dict[Symbol, Symbol]]:
+    """Ways to read the author's symbols as the model's. Regression may star either side of the tube."""
+    premises = setting.premises
+    names = premises.closure(value)
+    used = {symbol.name: symbol for symbol in symbols_in(value)}
+    own = {symbol.name: symbol for symbol in subject.symbols}
+    alike = {used[name]: own[name] for name in used.keys() & own.keys() if used[name] != own[name]}
+    known = {*own, "K", *(name for name, _ in premises.definitions)}
+    strangers = [s for s in used.values() if s.is_real and s.name not in known and not setting.is_declared(s)]
+    free = {each for each in subject.multipliers | subject.unknowns if not is_vector(each)}
+    missing = sorted((each for each in free if each.name not in dict(names)), key=str)
+    is_matched = 0 < len(strangers) == len(missing) <= MOST_STRANGERS
+    pairs = [(each, own[f"{each.name}_star"]) for each in free if f"{each.name}_star" in own]
+    mirror = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
+    for order in permutations(missing) if is_matched else [()]:
+        renamed = alike | dict(zip(strangers, order, strict=False))
+        if any(
+            (s.name, bool(subject.declarations[renamed[s].name].indices)) not in names
+            for s in strangers[: len(order)]
+        ):
+            continue
+        yield renamed
+        if mirror:
+            yield {s: mirror[renamed.get(s, s)] for s in used.values() if renamed.get(s, s) in mirror}
+
+
+def as_decision(link: Link, setting: Setting, subject: Subject) -> Outcome | None:
+    """A proof that `f(x) = …`, written in the multipliers, is the model's decision function or its sign."""
+    name, value = link.relation.sides
+    model, premises = subject.derivation.model, setting.premises
+    if not (isinstance(name, AppliedUndef) and len(name.args) == 1 and is_vector(name.args[0])):
+        return None
+    if not (model.decision and model.features and subject.multipliers & {*symbols_in(value)}):
+        return None
+
+    def at_point(part: Expr) -> Expr:
+        return name.args[0] if model.features and part == model.features.symbol else rebuild(part, at_point)
+
+    score = value.args[0] if isinstance(value, sign) else value
+    claim = Relation.of(at_point(subject.as_in_notes(model.decision)), link.relation.sign, score)
+    proof = link.relation.sign == "=" and premises.prove(
+        claim, [each for each in premises.of_model if each.relation in subject.values]
+    )
+    return (
+        replace(proof, reason=f"it is the decision function of {subject.name}", defines=True)
+        if proof
+        else None
+    )
 
 
 def _substituted(value: Expr, used: set[Symbol], setting: Setting, subject: Subject) -> Outcome | None:

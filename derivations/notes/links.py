@@ -31,6 +31,8 @@ class Link:
     #: Whether the chain goes on to say `= 0`.
     set_to_zero: bool = False
     conditional: bool = False
+    #: The marks of its two sides.
+    written: tuple[list[Token], ...] = ()
 
     @property
     def relation(self) -> Relation:
@@ -65,9 +67,20 @@ def links_of(clause: Clause, setting: Setting, continues: bool = False) -> list[
         latex = " ".join(
             as_typed(next(same)) for _, same in groupby(parts, lambda part: (part[0].start, part[-1].end))
         )
+        written = tuple(clause.sides[at : at + 2])
         zero = any(side.value == 0 for side in sides[at + 2 :]) or sides[0].value == 0
         links.append(
-            Link(sign, latex, sides[at], sides[at + 1], at + continues, in_chain, zero, clause.conditional)
+            Link(
+                sign,
+                latex,
+                sides[at],
+                sides[at + 1],
+                at + continues,
+                in_chain,
+                zero,
+                clause.conditional,
+                written,
+            )
         )
     return links
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.latex.macros import Macros
+from symsvm.derivations.latex.marks import SPELLED_OUT
 from symsvm.derivations.latex.tokens import LimitError, Source, Token, tokenize
 from symsvm.derivations.notes.pieces import (
     DISPLAY_ENVIRONMENTS,
@@ -28,7 +29,9 @@ _OPENER = re.compile(
 )
 #: In plain text, a line with a relation and no word is a display even without delimiters.
 _BARE_FORMULA = re.compile(
-    r"^(?![^\n]*(?:[$%#]|(?<![\\A-Za-z{])[A-Za-z]{4}))[^\n]*(?:=|\\[lg]eq?\b)[^\n]*$", re.M
+    rf"^(?![^\n]*(?:[$%#]|(?<![\\A-Za-z{{])(?!(?:{SPELLED_OUT}|norm)(?![a-z]))[A-Za-z]{{4}}))"
+    r"[^\n]*(?:=|\\[lg]eq?\b|[≤≥])[^\n]*$",
+    re.M,
 )
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from sympy import Expr, Symbol
+from sympy import Expr, Sum, Symbol
 
 from symsvm.derivations.algebra.nodes import KernelValue
 from symsvm.derivations.algebra.written import free_indices, negative, substitute, symbols_in
-from symsvm.derivations.checking.problems import compare_dual, compare_primal
+from symsvm.derivations.checking.problems import compare_dual, compare_primal, compare_problems
 from symsvm.derivations.errors import InputError
-from symsvm.derivations.language.models import builtin_models, load_model
 from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.clauses import Clause
 from symsvm.derivations.latex.problems import Optimum, constraint_of
@@ -20,8 +20,9 @@ from symsvm.derivations.latex.tokens import LimitError, Token
 from symsvm.derivations.notes import caution
 from symsvm.derivations.notes.claims import Outcome, skipped
 from symsvm.derivations.notes.links import in_setting
-from symsvm.derivations.notes.premises import leaf_of, outcome_of
-from symsvm.derivations.notes.setting import Setting, subject_of
+from symsvm.derivations.notes.premises import leaf_of, origin_of, outcome_of
+from symsvm.derivations.notes.rivals import builtins_over, companion, rivals, subtracting, variant
+from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Constraint, Declaration, Problem, Relation
 
@@ -51,6 +52,10 @@ class OpenProblem:
     doubt: str = ""
     #: The prose since the problem's last formula.
     words: str = ""
+    #: The constraints as written, and how many of those read were announced as such.
+    clauses: list[Clause] = field(default_factory=list)
+    announced: int = 0
+    is_refuted: bool = False
 
     def __post_init__(self) -> None:
         self.tokens += [self.optimum.token, *self.optimum.objective.tokens]
@@ -77,7 +82,10 @@ class OpenProblem:
         if re.search(r"\(\d|same|above|previous|earlier", self.words) and _LEAD_IN.search(self.words):
             self.doubt = "the prose refers to constraints that stand elsewhere"
         self.words = ""
-        return self._add(clause)
+        is_taken = self._add(clause)
+        self.clauses += [clause] * is_taken
+        self.announced = len(self.constraints) if is_announced else self.announced
+        return is_taken
 
     def is_glossed_by(self, clause: Clause) -> bool:
         """Whether the clause starts with a letter of the objective, and so may define it."""
@@ -91,7 +99,7 @@ class OpenProblem:
         return Relation(tuple(side.value for side in sides), relation.signs), doubts
 
     def _add(self, clause: Clause) -> bool:
-        if any(sign.text not in marks.SIGNS for sign in clause.signs):
+        if any(sign.text not in marks.SIGNS | marks.ENTRYWISE for sign in clause.signs):
             is_type = any(
                 token.text in (r"\mathbb", "R", r"\Re", r"\{", "H") for token in clause.sides[-1][:1]
             )
@@ -151,8 +159,10 @@ class OpenProblem:
         except InputError:
             return ["?"]
 
-    def judge(self) -> Outcome:
+    def judge(self, earlier: OpenProblem | None) -> Outcome:
         subject = self.setting.subject
+        if subject is None and self.required and earlier:
+            return self._as_restated(earlier)
         if subject is None:
             return skipped(
                 "an optimisation problem is judged only under a model: name one with `model` or --model"
@@ -163,8 +173,45 @@ class OpenProblem:
         subject = self.setting.subject or subject
         problem = Problem(self.optimum.sense, objective.value, (), tuple(map(Constraint, self.constraints)))
         if self._is_over_multipliers(subject):
+            names = {symbol.name for link in self.constraints for symbol in symbols_in(*link.sides)}
+            if "C" in names - subject.declarations.keys() and (soft := companion(self.setting, names)):
+                self.setting.treat(soft[0])
+                return self._read_in(self.setting).judge(earlier)
             return self._as_dual(problem, subject, self.doubt or next(iter(objective.doubts), ""))
         return self._as_primal(problem, subject)
+
+    def _read_in(self, setting: Setting) -> OpenProblem:
+        again = OpenProblem(self.optimum, setting, self.required, self.position, doubt=self.doubt)
+        for clause in self.clauses:
+            again._add(clause)
+        return again
+
+    def _as_restated(self, earlier: OpenProblem) -> Outcome:
+        """A `claim` with no model has the solutions of the problem before it, read again in this setting."""
+        reread = earlier._read_in(self.setting)
+        problems = []
+        for each in (self, reread):
+            objective = each._objective()
+            if objective.error or each.unread:
+                return skipped(objective.error.cause if objective.error else each.unread)
+            parts = [objective.value, *(side for link in each.constraints for side in link.sides)]
+            unknowns = tuple(Declaration(s) for s in symbols_in(*parts) if s.name in each._variables())
+            constraints = tuple(map(Constraint, each.constraints))
+            problems.append(Problem(each.optimum.sense, objective.value, unknowns, constraints))
+        assumed = self.setting.premises.assumed
+        outcome = outcome_of(
+            compare_problems(problems[0], problems[1], [p.relation for p in assumed]), assumed
+        )
+        origin = f"the problem on {origin_of(earlier.optimum.token)}"
+        if outcome.kind == "proved":
+            return replace(outcome, reason=f"it has the solutions of {origin}")
+        if (
+            doubt := self.doubt
+            or reread.doubt
+            or (f"{origin} is itself refuted" if earlier.is_refuted else "")
+        ):
+            return Outcome("undecided", doubt)
+        return replace(outcome, reason=f"it is compared with {origin}; {outcome.reason}")
 
     def _objective(self) -> Side:
         sides = read_sides(self.optimum.objective.sides, self.optimum.token, self.setting.vocabulary)
@@ -177,8 +224,11 @@ class OpenProblem:
         setting, dual = self.setting, subject.derivation.dual
         parts = [problem.objective, *(side for each in self.constraints for side in each.sides)]
         names = {name for name, _ in setting.premises.closure(*parts)}
+        defined = [each.relation.rhs for each in setting.premises.behind(problem.objective)]
         if names & {each.name for each in subject.unknowns} or leaf_of(problem.objective):
             return skipped("its objective is not written in the multipliers alone")
+        if caution.numbered(*parts) or not any(each.has(Sum) for each in (problem.objective, *defined)):
+            return skipped("it is about some of the multipliers, as an example or a subproblem is")
         if reason := caution.stranger(parts, setting):
             return skipped(reason)
         definitions = [
@@ -195,8 +245,8 @@ class OpenProblem:
             claimed = replace(claimed, unknowns=dual.unknowns, constraints=dual.constraints)
         known = [each.relation for each in definitions]
         verdict = compare_dual(claimed, subject.derivation, known)
-        for other in setting.treated.values() if setting.default and not verdict.proved else ():
-            is_rival = other.name != subject.name and names <= {*other.declarations, "K", "m"}
+        for other in () if verdict.proved else rivals(setting):
+            is_rival = names <= {*other.declarations, "K", "m"}
             if is_rival and (found := compare_dual(claimed, other.derivation, known)).proved:
                 verdict, subject = found, other
         if verdict.proved and is_bare and not self.optimum.in_chain:
@@ -208,32 +258,38 @@ class OpenProblem:
         return outcome_of(verdict, definitions)
 
     def _as_primal(self, problem: Problem, subject: Subject) -> Outcome:
-        default = self.setting.default
-        if self._is_primal_of(problem, subject):
-            return Outcome("proved", f"it is equivalent to the primal of {subject.name}")
-        used = {
-            symbol.name
-            for symbol in symbols_in(problem.objective, *(s for c in self.constraints for s in c.sides))
-        }
-        for name in builtin_models() if default else ():
-            model = load_model(name)
-            if (
-                name != subject.name
-                and used - {"m"} <= model.declarations.keys()
-                and {g.name for g in model.givens} <= used
-            ):
-                other = default if default and default.name == name else subject_of(model)
-                if self._is_primal_of(problem, other):
-                    self.setting.treat(other)
-                    return Outcome(
-                        "proved", f"it is the primal of {name}, by which the next lines are judged"
-                    )
-        return skipped(f"it was not shown to be equivalent to the primal of {subject.name}")
+        """Constraints that only the prose attaches may belong to something else."""
+        setting, counts = self.setting, (len(self.constraints), self.announced or len(self.constraints))
+        for stated in (replace(problem, constraints=problem.constraints[:k]) for k in dict.fromkeys(counts)):
+            sides = (side for each in stated.constraints for side in each.relation.sides)
+            others = builtins_over({symbol.name for symbol in symbols_in(stated.objective, *sides)}, setting)
+            readings = (subject, *subtracting(subject, setting))
+            for other in chain(readings, (each for each in others if each.name != subject.name)):
+                if self._is_primal_of(stated, other):
+                    own = variant(self._in_terms_of(stated, other), other) if setting.default else None
+                    setting.treat(own or other)
+                    sequel = ", by which the next lines are judged" * (other.name != subject.name)
+                    return Outcome("proved", f"it is equivalent to the primal of {other.name}{sequel}")
+        if self.required:
+            own_problem = self._in_terms_of(problem, subject)
+            return outcome_of(compare_problems(own_problem, subject.derivation.model.problem))
+        reason = f"it was not shown to be equivalent to the primal of {subject.name}"
+        for other in (subject, *rivals(setting)) if setting.default else ():
+            if own := variant(self._in_terms_of(problem, other), other):
+                setting.treat(own)
+                return skipped(f"{reason}, so the next lines are judged by this problem too")
+        return skipped(reason)
 
     def _is_primal_of(self, problem: Problem, subject: Subject) -> bool:
-        parts = [problem.objective, *(side for each in self.constraints for side in each.sides)]
+        parts = [problem.objective, *(side for each in problem.constraints for side in each.relation.sides)]
         definitions = [each.relation for each in self.setting.premises.behind(*parts)]
-        used = symbols_in(*parts, *(each.rhs for each in definitions))
+        return compare_primal(
+            self._in_terms_of(problem, subject), subject.derivation.model, definitions
+        ).proved
+
+    def _in_terms_of(self, problem: Problem, subject: Subject) -> Problem:
+        parts = [problem.objective, *(side for each in problem.constraints for side in each.relation.sides)]
+        used = symbols_in(*parts, *(each.relation.rhs for each in self.setting.premises.behind(*parts)))
         own: dict[Expr, Expr] = {
             s: subject.declarations[s.name].symbol for s in used if s.name in subject.declarations
         }
@@ -245,7 +301,6 @@ class OpenProblem:
             if (name := s.name) in variables or own.get(s) in subject.unknowns
         ]
         constraints = tuple(
-            Constraint(each.map(lambda side: substitute(side, own))) for each in self.constraints
+            Constraint(each.relation.map(lambda side: substitute(side, own))) for each in problem.constraints
         )
-        stated = Problem(problem.sense, substitute(problem.objective, own), tuple(unknowns), constraints)
-        return compare_primal(stated, subject.derivation.model, definitions).proved
+        return Problem(problem.sense, substitute(problem.objective, own), tuple(unknowns), constraints)

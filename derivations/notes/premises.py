@@ -13,7 +13,7 @@ from sympy.core.function import AppliedUndef
 
 from symsvm.derivations.algebra.nodes import Feature, Index, KernelValue, is_vector, symbol_of
 from symsvm.derivations.algebra.normal import normal_form
-from symsvm.derivations.algebra.written import minus, plus, walk
+from symsvm.derivations.algebra.written import minus, plus, symbols_in, walk
 from symsvm.derivations.checking.claims import prove, refute, satisfiable
 from symsvm.derivations.checking.verdicts import Verdict
 from symsvm.derivations.errors import InputError
@@ -37,6 +37,8 @@ class Premise:
     origin: str
     local: bool = False
     is_proved: bool = False
+    #: Whether it is a later link of a chain, which does not say what a new name in it is.
+    is_midway: bool = False
 
 
 def origin_of(token: Token) -> str:
@@ -60,6 +62,12 @@ def leaves(*expressions: Expr) -> frozenset[Leaf]:
     return frozenset(leaf for each in expressions for part in walk(each) if (leaf := leaf_of(part)))
 
 
+def is_recurrence(relation: Relation) -> bool:
+    """Whether it gives an entry from other entries, as w[k + 1] = w[k] + y x does."""
+    name, value = relation.sides
+    return relation.sign == "=" and name.is_Indexed and leaf_of(name) in leaves(value) and not value.has(name)
+
+
 class Premises:
     def __init__(self) -> None:
         self.of_model: list[Premise] = []
@@ -73,17 +81,21 @@ class Premises:
         self.multipliers: frozenset[Symbol] = frozenset()
 
     def state(self, premise: Premise) -> None:
-        self._forget([each for each in self.stated if each.relation == premise.relation])
+        self.forget([each for each in self.stated if each.relation == premise.relation])
         self.stated.append(premise)
 
     def define(self, leaf: Leaf, premise: Premise) -> None:
         """What was said of the name under its old definition no longer holds."""
         if leaf in self.definitions and self.definitions[leaf].relation != premise.relation:
-            self._forget([each for each in self.stated if leaf in leaves(*each.relation.sides)])
+            self.forget([each for each in self.stated if leaf in leaves(*each.relation.sides)])
         self.definitions[leaf] = premise
         self.state(premise)
 
-    def _forget(self, premises: list[Premise]) -> None:
+    def forget_about(self, symbols: set[Symbol]) -> None:
+        """These symbols have changed their meaning."""
+        self.forget([each for each in self.stated if symbols.intersection(symbols_in(*each.relation.sides))])
+
+    def forget(self, premises: list[Premise]) -> None:
         for premise in premises:
             self.stated.remove(premise)
 

@@ -29,6 +29,7 @@ from symsvm.derivations.progress import report
 
 TEX, MARKDOWN = (".tex", ".ltx", ".latex"), (".md", ".markdown", ".qmd", ".rmd", ".mdx")
 SUFFIXES = (*TEX, *MARKDOWN, ".txt", ".ipynb")
+_MARKED = skipped("it is marked `skip`")
 
 
 def review(path: Path, subject: Subject | None, notation: Notation) -> list[Claim]:
@@ -84,12 +85,19 @@ class _Reviewer:
         self._mark = ""
         self._run = Run()
         self._problem: OpenProblem | None = None
+        self._skips_problem = False
+        self._last_problem: OpenProblem | None = None
         self._last_side: list[Token] = []
         self._has_judged = False
+        #: In a table of `cases`: the line of the current row, and whether its first cell is over.
+        self._row: tuple[int | None, bool] = (None, False)
+        self._is_supposing = False
 
     def read(self, piece: Piece) -> None:
         if isinstance(piece, Prose):
             self._run = Run() if any(map(str.isalpha, piece.text)) else self._run
+            self.setting.sentence = (self.setting.sentence + piece.text)[-300:].rpartition(". ")[2]
+            self._row = (self._row[0], self._row[1] or "&" in piece.text or "|" in piece.text)
             if self._problem:
                 self._problem.words = (self._problem.words + " " + piece.text)[-2000:]
         elif isinstance(piece, Directive):
@@ -104,11 +112,11 @@ class _Reviewer:
             self.close_problem()
             self._run, self._mark, self._notation = Run(), "", None
         self.setting = obey(directive, self.setting, self._has_judged)
-        if directive.name in ("claim", "skip"):
+        if directive.name in ("claim", "skip", "cases"):
             self._mark = directive.name
 
     def _mathematics(self, piece: Mathematics) -> None:
-        mark = self._mark if piece.displayed else ""
+        mark = self._mark if piece.displayed != (self._mark == "cases") else ""
         try:
             clauses = clauses_of(piece.tokens)
         except LimitError:
@@ -133,7 +141,9 @@ class _Reviewer:
             )
         self._run = self._run if piece.displayed else Run()
         if piece.displayed and clauses:
-            self.setting.premises.case = []
+            self.setting.premises.case, self.setting.sentence = [], ""
+        if piece.displayed and piece.last and self._skips_problem:
+            self.close_problem()
         self._mark = "" if piece.displayed and piece.last else self._mark
         self._has_judged = self._has_judged or bool(clauses)
 
@@ -149,11 +159,11 @@ class _Reviewer:
             return opened_here or clause.joint == "subject"
         for optimum in (each for each in optima if each.token not in carried[:1]):
             self.close_problem()
-            if mark == "skip":
-                self._report(optimum.token, clause.tokens, skipped("it is marked `skip`"))
-            elif displayed or len(optimum.objective.tokens) > 8:
-                self._named_objective(optimum.objective, displayed)
+            if displayed or len(optimum.objective.tokens) > 8:
+                if mark != "skip":
+                    self._named_objective(optimum.objective, displayed)
                 self._problem = OpenProblem(optimum, self.setting, mark == "claim", len(self.claims))
+                self._skips_problem = mark == "skip"
         if clause.signs and not optima:
             # In "where Q_ij = …" the problem waits for the definition, and for any constraints after it.
             if self._problem and not self._problem.is_glossed_by(clause):
@@ -179,32 +189,43 @@ class _Reviewer:
                 outcomes = Statement(links, self.setting, Run(), displayed=displayed).judge()
                 for link, outcome in zip(links, outcomes, strict=True):
                     if outcome.kind != "skipped":
-                        self.claims.append(Claim.at(link.sign, link.latex, outcome))
+                        self.claims.append(self._claim(link.sign, link.latex, outcome))
 
     def _statement(self, clause: Clause, displayed: bool, mark: str, continues: bool) -> None:
         links = links_of(clause, self.setting, continues)
         follows = clause.joint in ("row", "implies") and not clause.conditional
-        supposes = clause.leads and all(not link.unread and is_case(link) for link in links)
-        required = mark == "claim" and clause.joint != "aside" and not supposes
+        leads, concludes = clause.leads, clause.joint == "implies"
+        if mark == "cases":
+            line = clause.tokens[0].place.line
+            concludes = self._row == (line, True)
+            leads, self._row = not concludes, (line, concludes)
+        supposes = leads and (mark == "cases" or all(not link.unread and is_case(link) for link in links))
+        if supposes and not self._is_supposing:
+            self.setting.premises.case = []
+        self._is_supposing = supposes
+        required = mark in ("claim", "cases") and clause.joint != "aside" and not supposes
         statement = Statement(
-            links, self.setting, self._run, required, follows, displayed, supposes, clause.joint == "implies"
+            links, self.setting, self._run, required, follows, displayed, supposes, concludes
         )
         if mark == "skip":
             keep_definition(links[0], self.setting)
             self._run = Run()
-        outcomes = [skipped("it is marked `skip`")] * len(links) if mark == "skip" else statement.judge()
+        outcomes = [_MARKED] * len(links) if mark == "skip" else statement.judge()
         for link, outcome in zip(links, outcomes, strict=True):
             is_news = outcome.kind == "refuted" or (outcome.kind == "proved" and link.relation.sign == "=")
-            if displayed or is_news:
-                self.claims.append(Claim.at(link.sign, link.latex, outcome, required))
+            if displayed or is_news or required:
+                self.claims.append(self._claim(link.sign, link.latex, outcome, required))
 
     def close_problem(self) -> None:
         if problem := self._problem:
             self._problem = None
-            claim = Claim.at(
-                problem.optimum.token, as_typed(problem.tokens), problem.judge(), problem.required
-            )
+            outcome = _MARKED if self._skips_problem else problem.judge(self._last_problem)
+            problem.is_refuted, self._last_problem = outcome.kind == "refuted", problem
+            claim = self._claim(problem.optimum.token, as_typed(problem.tokens), outcome, problem.required)
             self.claims.insert(problem.position, claim)
+
+    def _claim(self, token: Token, latex: str, outcome: Outcome, required: bool = False) -> Claim:
+        return Claim.at(token, latex, outcome.in_names(self.setting.vocabulary.written), required)
 
     def _report(self, token: Token, tokens: list[Token], outcome: Outcome) -> None:
         self.claims.append(Claim.at(token, as_typed(tokens), outcome))

@@ -36,7 +36,7 @@ from symsvm.derivations.notes.premises import Leaf, Premise, Premises, leaf_of, 
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Declaration, Relation
 
-DIRECTIVES = ("model", "primal", "notation", "index", "given", "assume", "claim", "skip", "reset")
+DIRECTIVES = ("model", "primal", "notation", "index", "given", "assume", "claim", "cases", "skip", "reset")
 
 
 class Setting:
@@ -59,6 +59,10 @@ class Setting:
         #: How many statements have added each term, such as b or −b, to an inner product.
         self.offsets: Counter[Expr] = Counter()
         self.has_used_stationarity = False
+        #: The last sentence of prose.
+        self.sentence = ""
+        #: Feature maps and kernels that the notes define in coordinates.
+        self.in_coordinates: dict[Leaf, Premise] = {}
 
     def treat(self, subject: Subject) -> None:
         self.subject = subject

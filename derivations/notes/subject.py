@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, Mul, S, Symbol
 
-from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, is_vector
+from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, is_vector, symbol_of
 from symsvm.derivations.algebra.written import negative, rebuild, substitute, symbols_in, times, walk
+from symsvm.derivations.checking.definitions import MEMBERSHIP, has_unknown_set
 from symsvm.derivations.derivation import Derivation
 from symsvm.derivations.statements import Declaration, Relation
+
+_SUPPORT = re.compile(
+    rf"{MEMBERSHIP}(?:(?:x_·\\in)?(?:S|S\.?V\.?s?|sv|support ?(?:vectors?)?)"
+    r"|\\alpha(?:\^\*)?_·(?:\^\*)?(?:>|\\ne)0)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +60,13 @@ class Subject:
 
     @cached_property
     def lagrangian(self) -> Expr:
-        return self._as_in_notes(self.derivation.lagrangian)
+        return self.as_in_notes(self.derivation.lagrangian)
 
     @cached_property
     def values(self) -> tuple[Relation, ...]:
         eliminated = self.derivation.eliminated
         return tuple(
-            Relation.of(each.unknown.entry, "=", self._as_in_notes(each.value)) for each in eliminated
+            Relation.of(each.unknown.entry, "=", self.as_in_notes(each.value)) for each in eliminated
         )
 
     @cached_property
@@ -73,7 +80,7 @@ class Subject:
         """All of Karush, Kuhn and Tucker's. A counterexample that breaks one may be no optimum."""
         found = [*self.derivation.conditions]
         for constraint in self.derivation.primal.constraints:
-            relation = constraint.relation.map(self._as_in_notes)
+            relation = constraint.relation.map(self.as_in_notes)
             found.append(relation)
             if constraint.multiplier and relation.sign != "=":
                 multiplier = constraint.multiplier.entry
@@ -81,7 +88,15 @@ class Subject:
                 found.append(Relation.of(times(multiplier, relation.surplus), "=", S.Zero))
         return (*found, *self.stationarity)
 
-    def _as_in_notes(self, expression: Expr) -> Expr:
+    @cached_property
+    def margins(self) -> list[list[Relation]]:
+        """For each constraint on the samples that has the offset in it: it is tight, and needs no slack."""
+        stated = [each.relation.map(self.as_in_notes) for each in self.derivation.primal.constraints]
+        tight = [Relation.of(each.lhs, "=", each.rhs) for each in stated if each.indices]
+        signs = [each for each in tight if len(symbols_in(*each.sides)) == 1]
+        return [[each, *signs] for each in tight if each not in signs]
+
+    def as_in_notes(self, expression: Expr) -> Expr:
         return substitute(expression, {self.negated: negative(self.negated)}) if self.negated else expression
 
     def in_own_terms(self, sides: list[Expr], defined: set[Symbol]) -> list[Expr]:
@@ -96,6 +111,7 @@ class Subject:
                 renamed[symbol] = own
                 present.add(own)
         sides = [substitute(side, renamed) for side in sides] if renamed else sides
+        sides = [*map(self._over_all_samples, sides)] if has_unknown_set(*sides) else sides
         is_lifted = any(isinstance(part, Feature | KernelValue) for side in sides for part in walk(side))
         if (
             is_lifted
@@ -104,6 +120,18 @@ class Subject:
         ):
             return [_without_features(side) for side in sides]
         return sides
+
+    def _over_all_samples(self, expression: Expr) -> Expr:
+        """A sum over the support vectors is one over all samples, where a multiplier is a factor."""
+        expression = rebuild(expression, self._over_all_samples)
+        factors = Mul.make_args(expression)
+        weighted = {each.indices for each in factors if each.is_Indexed and symbol_of(each).name == "alpha"}
+        idle = [
+            each
+            for each in factors
+            if each.is_Indexed and each.indices in weighted and _SUPPORT.fullmatch(symbol_of(each).name)
+        ]
+        return times(*(each for each in factors if each not in idle)) if idle else expression
 
     def _has_raw_point(self, expression: Expr) -> bool:
         if isinstance(expression, Feature | KernelValue):

@@ -1,7 +1,7 @@
 """The comments that let `symsvm check` verify each step of a written document again."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sympy import Expr, Indexed, Symbol
 from sympy.core.function import AppliedUndef
@@ -11,7 +11,7 @@ from symsvm.derivations.algebra.written import fresh_index, walk
 from symsvm.derivations.language.expressions import DEFAULT_SIZE
 from symsvm.derivations.model import Model
 from symsvm.derivations.statements import Declaration, Implication, Problem, Relation, Step
-from symsvm.documents.maths.printing import spelled
+from symsvm.documents.maths.glyphs import spelled
 from symsvm.documents.maths.spelling import split_name
 from symsvm.documents.models import is_builtin
 from symsvm.documents.safety import GREEK, printable
@@ -31,16 +31,34 @@ def directives(step: Step, model: Model | None, voice: Voice) -> tuple[str, ...]
         return SKIP
     if isinstance(statement, Problem):
         sides = (side for constraint in statement.constraints for side in constraint.relation.sides)
-        parts = _parts([statement.objective, *sides])
-        if model is None or not _has_plain_indices(parts, voice):
-            return SKIP
-        return ("reset", *_model(model), *_notation(parts, voice))
-    stated = (*statement.when, *statement.then) if isinstance(statement, Implication) else (statement,)
-    parts = _parts(side for relation in (*stated, *step.uses) for side in relation.sides)
-    if _is_induction(stated[-1], step) or not _has_plain_indices(parts, voice):
+        shown = [statement.objective, *sides]
+        # A dual needs its model. Any other problem restates the one before it.
+        if step.stage:
+            parts = _parts(shown)
+            if model is None or not _has_plain_indices(parts, voice):
+                return SKIP
+            return ("reset", *_model(model), *_notation(parts, voice))
+    else:
+        shown = _sides(statement)
+    parts = _parts([*shown, *(side for premise in step.uses for side in premise.sides)])
+    if not _has_plain_indices(parts, voice):
         return SKIP
     premises = (f"assume ${voice.latex(premise)}$" for premise in step.uses)
     return ("reset", *_declarations(parts), *_notation(parts, voice), *premises, "claim")
+
+
+def case_directives(steps: Sequence[Step], model: Model, voice: Voice) -> tuple[str, ...]:
+    """What goes before a table with one proved implication a line. A `reset` follows the table."""
+    stated = (step.statement for step in steps if isinstance(step.statement, Implication))
+    parts = _parts(side for statement in stated for side in _sides(statement))
+    if not _has_plain_indices(parts, voice):
+        return ("reset",)
+    return ("reset", *_model(model), *_notation(parts, voice), "cases")
+
+
+def _sides(statement: Relation | Implication) -> list[Expr]:
+    stated = (*statement.when, *statement.then) if isinstance(statement, Implication) else (statement,)
+    return [side for relation in stated for side in relation.sides]
 
 
 def _has_plain_hypothesis(implication: Implication) -> bool:
@@ -53,15 +71,6 @@ def _has_plain_indices(parts: list[Expr], voice: Voice) -> bool:
     """In LaTeX, the checker reads only a small Latin letter as an index."""
     written = (spelled(voice.lettering.spell(part.name)).latex for part in parts if isinstance(part, Index))
     return all(re.fullmatch("[a-z]", index) for index in written)
-
-
-def _is_induction(statement: Relation, step: Step) -> bool:
-    """Whether a step adds up a premise that links k to k - 1, which the checker's algebra cannot do."""
-    entries = (part for premise in step.uses for side in premise.sides for part in walk(side))
-    shifted = any(
-        index.is_Add and index.has(Index) for part in entries for index in getattr(part, "indices", ())
-    )
-    return shifted and not statement.indices
 
 
 def _parts(expressions: Iterable[Expr]) -> list[Expr]:

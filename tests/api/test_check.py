@@ -83,6 +83,13 @@ def test_findings_print_as_a_linter_does(tmp_path, capsys):
     assert last == "1 proved, 1 refuted, 0 undecided, 0 skipped"
 
 
+def test_findings_use_the_notes_names(tmp_path):
+    path = written(tmp_path, "a.txt", "theta = sum_i lambda_i x_i\n")
+    (claim,) = symsvm.check(path, model="hard-margin", notation=r"w=\theta, alpha=\lambda").claims
+    assert "sum(i, lambda[i]*x[i])" in claim.reason
+    assert {"theta", "lambda[1]"} <= claim.counterexample.values.keys()
+
+
 @pytest.mark.parametrize(
     ("text", "options", "status"),
     [
@@ -130,6 +137,7 @@ OWN = r"w=\theta, b=\theta_0, alpha=\lambda, m=n, dot=transpose, index=super, ve
         ("svdd", "md", {"lang": "es"}),
         ("nu-svc", "md", {"notation": OWN}),
         ("margin", "tex", {}),
+        ("max-margin", "md", {}),
     ],
 )
 def test_own_documents_are_proved(tmp_path, name, suffix, options):

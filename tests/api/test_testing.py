@@ -331,3 +331,40 @@ def test_the_known_optimum_is_optimal_and_its_neighbours_are_not():
 def test_what_cannot_be_read_is_an_input_error(call):
     with pytest.raises(InputError):
         call()
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\sum_{i \ne j} a_i a_j", "sum(i, a[i])^2 - sum(i, a[i]^2)"),
+        (r"2 \sum_{i < j} a_i a_j", "sum(i, a[i])^2 - sum(i, a[i]^2)"),
+        (r"\sum_{j \ne i} a_j", "sum(j, a[j]) - a[i]"),
+        (r"a_1 + \sum_{i=2}^m a_i", "sum(i, a[i])"),
+        (r"\sum_{i : y_i = 1} a_i - \sum_{i : y_i = -1} a_i", "sum(i, y[i]*a[i])"),
+        (r"\sum_i \sum_{i'} a_i a_{i'}", "sum(i, a[i])^2"),
+        (r"\sum_{n=1}^N \sum_{m=1}^N a_n a_m", "sum(i, a[i])^2"),
+        (r"\Sigma_{t=1}^m \alpha^t y^t", "sum(i, alpha[i]*y[i])"),
+    ],
+)
+def test_limits_of_sums(latex, text):
+    assert_identity(f"${latex}$", text)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "verdict"),
+    [
+        (r"\sum_{i \in S^+} a_i", r"\sum_{i \in S^-} a_i", "undecided"),
+        (r"\sum_{i : a_i > 0} a_i", r"\sum_{i : a_i < 0} a_i", "undecided"),
+        (r"\sum_{i < j} a_i c_j", r"\frac12 \sum_{i \ne j} a_i c_j", "refuted"),
+    ],
+)
+def test_different_sets_are_told_apart(left, right, verdict):
+    with pytest.raises(AssertionError, match=verdict):
+        assert_identity(f"${left}$", f"${right}$")
+
+
+def test_a_recurrence_adds_up():
+    step = {"assume": "a[k] >= a[k - 1] + c", "given": "a[k]"}
+    assert_inequality("a[m] >= a[0] + m*c", **step)
+    with pytest.raises(AssertionError, match="refuted"):
+        assert_inequality("a[m] >= a[0] + (m + 1)*c", **step)

@@ -87,7 +87,11 @@ NOTES = {
         For a support vector, \[ \gamma = \frac{|w x_s + b|}{\|w\|} = \frac{1}{\|w\|} \] % SKIP
         For a positive number, \[ N = \|c w\| = c \|w\| \] % SKIP
         On the plane, \[ f(x) = w x + b = 0 \] % SKIP
-        In coordinates, \[ S = w \cdot x = \sum_j w_j x_j \] % SKIP
+        In coordinates, \[ S = w \cdot x = \sum_j w_j x_j \] % RIGHT
+        For a unit normal, \[ r = \frac{w x + b}{\|w\|} = w x + b \] % SKIP
+        Through the origin, \[ g = w x + b = w x \] % SKIP
+        Rounding, \[ M = \frac{2}{\sqrt2} = 1.41 \] % SKIP
+        but \[ P = 2 \cdot 3 + 1 = 8 \] % WRONG
         We update \[ w = w + y x \] % SKIP
         and then \[ y x = 0 \] % SKIP
     """,
@@ -152,6 +156,80 @@ NOTES = {
         \[ \max_\alpha {DUAL} \] % WRONG
         \[ s.t. \quad \alpha_i \in [0, c], \quad \sum_i \alpha_i y_i = 0 \]
     """,
+    "a slip that leaves only w = 0 is no premise": r"""
+        % symsvm: model hard-margin
+        We have \[ \sum_i \alpha_i = 0 \] % SKIP
+        and \[ w = -\sum_i \alpha_i y_i x_i \] % WRONG
+        and \[ w = \sum_i y_i x_i \] % WRONG
+        while \[ \frac{\partial L}{\partial b} = 0 \implies \sum_i \alpha_i y_i = 1 \] % WRONG
+    """,
+    "the dual function, the offset and the decision": rf"""
+        % symsvm: model soft-margin
+        \[ W(\alpha) = \sum_i \alpha_i + \frac12 \sum_{{i,j}} \alpha_i \alpha_j y_i y_j x_i^T x_j \] % WRONG
+        or \[ L_D = {DUAL} \] % RIGHT
+        so \[ b = y_j - \sum_i \alpha_i y_i x_i^T x_j \] % RIGHT
+        and \[ f(u) = \operatorname{{sign}}(\sum_{{i \in SV}} \alpha_i y_i K(x_i, u) + b) \] % RIGHT
+        with \[ w = \sum_{{i : \alpha_i > 0}} \alpha_i x_i \] % WRONG
+        and \[ \sum_{{i : y_i = 1}} \alpha_i = \sum_{{i : y_i = -1}} \alpha_i \] % RIGHT
+    """,
+    "examples, subproblems and kinks are not the model": r"""
+        % symsvm: model soft-margin
+        \[ \max_\alpha \alpha_1 + \alpha_2 - 2 \alpha_1^2 \text{ s.t. } \alpha_1 - \alpha_2 = 0 \] % SKIP
+        Clip at \[ L = \max(0, \alpha_j - \alpha_i) \] % SKIP
+        so \[ \mathbf w = \alpha_1 \mathbf x_1 - \alpha_2 \mathbf x_2 \] % SKIP
+        With \[ J = \frac12 \|w\|^2 + C \sum_i \max(0, 1 - y_i w x_i) \] % SKIP
+        outside the margin \[ \nabla_w J = w \] % SKIP
+    """,
+    "regression may star either side": r"""
+        % symsvm: model svr
+        \[ L = \frac12 \|w\|^2 + \sum_i (C - \mu_i) \xi_i + \sum_i (C - \hat\mu_i) \hat\xi_i % RIGHT
+           + \sum_i \alpha_i (w x_i + b - t_i - \epsilon - \xi_i)
+           + \sum_i \hat\alpha_i (t_i - w x_i - b - \epsilon - \hat\xi_i) \]
+        so \[ w = \sum_i (\hat\alpha_i - \alpha_i) x_i \] % RIGHT
+        not \[ w = \sum_i (\alpha_i - \hat\alpha_i) x_i \] % WRONG
+    """,
+    "an equality's multiplier may have either sign": r"""
+        % symsvm: model kernel-ridge
+        \[ L = \lambda \|w\|^2 + \sum_i \xi_i^2 - \sum_i \alpha_i (t_i - w x_i - \xi_i) \] % RIGHT
+        so \[ w = -\frac{1}{2\lambda} \sum_i \alpha_i x_i \] % RIGHT
+    """,
+    "kernels in coordinates": r"""
+        With $\phi(x) = \begin{bmatrix} x_1^2 \\ \sqrt2 x_1 x_2 \\ x_2^2 \end{bmatrix}$,
+        \[ \phi(x)^T \phi(z) = (x_1 z_1 + x_2 z_2)^2 \] % RIGHT
+        \[ = (x \cdot z)^2 \] % RIGHT
+        \[ = (x_1^2, x_1 x_2, x_2^2) \cdot (z_1^2, z_1 z_2, z_2^2) \] % WRONG
+        In general \[ (x^T z)^2 = \sum_{i,j=1}^d (x_i x_j)(z_i z_j) \] % RIGHT
+        Two samples are no coordinates: \[ (x_1 \cdot x_2)^2 = x_1^2 x_2^2 \] % SKIP
+    """,
+    "a recurrence is a premise": r"""
+        The update $w_{k+1} = w_k + y_t x_t$ gives
+        \[ A = \|w_{k+1}\|^2 = \|w_k\|^2 + 2 y_t w_k^T x_t + \|x_t\|^2 \] % RIGHT
+        and \[ B = z^T w_{k+1} = z^T w_k - y_t z^T x_t \] % WRONG
+    """,
+    "a claimed problem restates the one before": r"""
+        \[ \max_{w,b,F} F / \|w\| \text{ s.t. } y_i (w x_i + b) \ge F \] % SKIP
+        % symsvm: assume F > 0
+        % symsvm: claim
+        \[ \max_{w,b} 1 / \|w\| \text{ s.t. } y_i (w x_i + b) \ge 1 \] % RIGHT
+        % symsvm: claim
+        \[ \min_{w,b} \|w\|^2 \text{ s.t. } y_i (w x_i + b) + 1 \ge 0 \] % WRONG
+    """,
+    "a table of cases": r"""
+        % symsvm: model soft-margin
+        % symsvm: cases
+        $\alpha_i = 0$ & $\xi_i = 0$ \\ % RIGHT
+        $\alpha_i > 0$ and $\alpha_i < C$ & $y_i (w x_i + b) = 1$ \\ % RIGHT
+        $\alpha_i = C$ & $\xi_i = 0$ % WRONG
+    """,
+    "a plane's equation does not put every x on it": r"""
+        The plane is $w x + b = 0$. The foot is $p = x - t \frac{w}{\|w\|}$, and
+        \[ w p + b = 0 \] % SKIP
+        \[ w x - t \frac{w w}{\|w\|} + b = 0 \] % RIGHT
+        \[ w x + t \|w\| + b = 0 \] % WRONG
+        % symsvm: reset
+        From $w x + b = 0$, the origin is at \[ \frac{w x}{\|w\|} = -\frac{b}{\|w\|} \] % RIGHT
+        and any x at \[ d = \frac{w x + b}{\|w\|} = \frac{w x + b}{w w} \] % WRONG
+    """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
         % symsvm: primal given vector x[i]
@@ -196,6 +274,16 @@ def test_a_model_from_the_command_line_yields_to_a_stated_primal(tmp_path):
         With slack, \[ L = {SOFT} + \sum_i \mu_i \xi_i \] % WRONG
     """
     assert_marks(tmp_path, notes, model="soft-margin")
+
+
+def test_a_model_from_the_command_line_follows_the_notes_own_objective(tmp_path):
+    notes = r"""
+        \[ \min_w \|w\|^2 \text{ s.t. } y_i w x_i \ge 1 \] % SKIP
+        has \[ L = \|w\|^2 - \sum_i \alpha_i (y_i w x_i - 1) \] % RIGHT
+        so \[ w = \frac12 \sum_i \alpha_i y_i x_i \] % RIGHT
+        not \[ w = 2 \sum_i \alpha_i y_i x_i \] % WRONG
+    """
+    assert_marks(tmp_path, notes, model="hard-margin")
 
 
 def test_a_subtracted_offset_is_a_convention_only_if_it_came_before(tmp_path):
