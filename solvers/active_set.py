@@ -12,12 +12,14 @@ import numpy as np
 
 from symsvm.derivations.numeric.program import Array, Program
 from symsvm.solvers.assessment import Judge
+from symsvm.solvers.central_path import central_path
 from symsvm.solvers.faces import Face, Faces, Iterate, Step
+from symsvm.solvers.first_faces import first_step
 from symsvm.solvers.hessians import COARSE_RIDGE, KernelHessian, hessian_of
 from symsvm.solvers.inverses import NotConvex
 from symsvm.solvers.newton import NEGLIGIBLE, newton
 from symsvm.solvers.outcome import Outcome, Progress, Report
-from symsvm.solvers.pivoting import first_face, pivot
+from symsvm.solvers.pivoting import pivot
 from symsvm.solvers.rewrites import stiffened, with_slacks
 
 NAME = "active-set"
@@ -28,6 +30,8 @@ FINAL_DAMPING, LEAST_DAMPING = 1e-11, 1e-13
 COARSE_POINTS = 600
 #: With this few corrections left, undamped steps are likely to find the optimum's face.
 NEARLY = 3
+#: Each step on the central path passes over all of a low-rank factor, and Newton's over its free rows alone.
+MOST_PATH_ENTRIES = 40_000
 
 
 def active_set(judge: Judge, report: Report) -> Outcome:
@@ -44,27 +48,30 @@ def _solve(judge: Judge, program: Program, report: Report) -> Outcome:
     """The first point that meets the optimality conditions or else the best."""
     curvature, crossing = float(judge.curvatures.sum()) / program.size, _crossing(judge.program)
     faces = Faces(program, hessian_of(program), max(curvature, crossing or 0) or judge.stiffness)
-    best, count, tried = Step(faces.origin, first_face(faces), faces.stiffness), 0, np.inf
+    best, count = Step(faces.origin, _all_free(faces), faces.stiffness), 0
 
     def assess(found: Iterate) -> Outcome:
         point, hessian = faces.clip(found.point), faces.hessian
-        products = hessian.program.products(point) if isinstance(hessian, KernelHessian) else None
+        products = hessian.products(point) if isinstance(hessian, KernelHessian) else None
         return judge.outcome(NAME, point[: judge.program.size], found.prices, count, products)
 
-    with suppress(NotConvex):
-        for count, step in enumerate(_while_gaining(_steps(faces, best, crossing)), 1):
-            report(Progress(NAME, count, step.error))
-            # Ties go to the later step, because along a ray the error stays the same.
-            if step.error <= 2 * best.error:
-                best = step._replace(error=min(best.error, step.error))
-            is_close = step.corrections <= NEARLY and step.damping < tried / 10
-            tried = step.damping if is_close else tried
-            if (is_close or not step.corrections) and (found := _finish(faces, step)):
-                outcome = assess(found)
-                if outcome.status != "failed":
-                    return outcome
-            if count % 16 == 0 and _proves_infeasible(faces, step.here.prices):
-                return replace(assess(best.here), status="infeasible")
+    curvatures = (judge if program is judge.program else Judge(program)).curvatures
+    for method in _methods(faces, curvatures, crossing):
+        tried = np.inf
+        with suppress(NotConvex):
+            for step in _while_gaining(method):
+                report(Progress(NAME, count := count + 1, step.error))
+                # Ties go to the later step, because along a ray the error stays the same.
+                if step.error <= 2 * best.error:
+                    best = step._replace(error=min(best.error, step.error))
+                is_close = step.corrections <= NEARLY and step.damping < tried / 10
+                tried = step.damping if is_close else tried
+                if (is_close or not step.corrections) and (found := _finish(faces, step)):
+                    outcome = assess(found)
+                    if outcome.status != "failed":
+                        return outcome
+                if count % 16 == 0 and _proves_infeasible(faces, step.here.prices):
+                    return replace(assess(best.here), status="infeasible")
     return assess(best.here)
 
 
@@ -90,34 +97,53 @@ def _crossing(program: Program) -> float | None:
     return float(slope * len(widths) / widths.sum()) if slope and widths.any() else None
 
 
-def _steps(faces: Faces, start: Step, crossing: float | None) -> Iterator[Step]:
-    """Pivoting where kernel rows are costly and blocks well conditioned; then, or else, Newton's method."""
-    least, crossing = LEAST_DAMPING * faces.stiffness, faces.stiffness if crossing is None else crossing
-    if not isinstance(faces.hessian, KernelHessian):
-        face = Face(faces.program.lower < faces.program.upper, start.face.values)
-        yield from newton(faces, Step(start.here, face, crossing + faces.stiffness / 300), least)
+def _methods(faces: Faces, curvatures: Array, crossing: float | None) -> list[Iterator[Step]]:
+    """The searches to try, in order. None begins until it is asked for a step."""
+    hessian, is_boxed = faces.hessian, bool(crossing)
+    crossing = faces.stiffness if crossing is None else crossing
+    if isinstance(hessian, KernelHessian):
+        return [_kernel_steps(faces, hessian, curvatures, crossing)]
+    start = Step(faces.origin, _all_free(faces), crossing + faces.stiffness / 300)
+    steps = newton(faces, start, LEAST_DAMPING * faces.stiffness)
+    if not is_boxed:
+        return [steps]
+    path = central_path(faces, hessian.factor)
+    return [path, steps] if hessian.factor.size <= MOST_PATH_ENTRIES else [steps, path]
+
+
+def _all_free(faces: Faces) -> Face:
+    return Face(faces.program.lower < faces.program.upper, faces.clip(faces.origin.point))
+
+
+def _kernel_steps(faces: Faces, hessian: KernelHessian, curvatures: Array, crossing: float) -> Iterator[Step]:
+    """Pivoting, which needs few kernel rows; then, if that stalls, Newton's method."""
+    if all(cache.size >= COARSE_POINTS and cache.gram.suits_single_precision for cache in hessian.caches):
+        step, is_promising = yield from _coarse_steps(faces, curvatures, crossing)
+        is_free, values = step.face
+        hessian.hold(np.where(is_free, 0, values))
+        gradient = hessian.program.gradient(values, hessian.products(values))
+        step = step._replace(here=Iterate(values, gradient, step.here.prices))
+        yield step._replace(corrections=max(step.corrections, 1))
     else:
-        step, is_promising = start._replace(damping=max(0.3 * crossing, 0.02 * faces.stiffness)), True
-        caches = faces.hessian.caches
-        if all(cache.size >= COARSE_POINTS and cache.gram.suits_single_precision for cache in caches):
-            step, is_promising = yield from _coarse_steps(faces, step)
-        for step in pivot(faces, step, least) if is_promising else ():  # noqa: B020
-            yield step
-        yield from newton(faces, step._replace(damping=3 * step.damping), least)
-
-
-def _coarse_steps(faces: Faces, start: Step) -> Generator[Step, None, tuple[Step, bool]]:
-    """Pivot in single precision. Return where that ends, and whether it was still making progress."""
-    coarse = Faces(faces.program, KernelHessian(faces.program, np.float32), faces.stiffness)
-    step, is_promising, least = start, False, COARSE_RIDGE * faces.stiffness
-    for step in pivot(coarse, start, least):
-        if is_promising := step.damping <= least or step.corrections <= NEARLY:
-            break
+        step, is_promising = first_step(faces, hessian, curvatures, crossing), True
+    least = LEAST_DAMPING * faces.stiffness
+    for step in pivot(faces, step, least) if is_promising else ():  # noqa: B020
         yield step
-    del coarse
-    step = step._replace(here=faces.at(step.face.values, step.here.prices))
-    yield step._replace(corrections=max(step.corrections, 1))
-    return step, is_promising
+    yield from newton(faces, step._replace(damping=3 * step.damping), least)
+
+
+def _coarse_steps(
+    faces: Faces, curvatures: Array, crossing: float
+) -> Generator[Step, None, tuple[Step, bool]]:
+    """Pivot in single precision. Return where that ends, and whether it was still making progress."""
+    hessian, least = KernelHessian(faces.program, np.float32), COARSE_RIDGE * faces.stiffness
+    coarse = Faces(faces.program, hessian, faces.stiffness)
+    step = start = first_step(coarse, hessian, curvatures, crossing)
+    for step in pivot(coarse, start, least):
+        if step.damping <= least or step.corrections <= NEARLY:
+            return step, True
+        yield step
+    return step, False
 
 
 def _finish(faces: Faces, step: Step) -> Iterate | None:

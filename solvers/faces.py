@@ -54,10 +54,6 @@ class Faces:
         self.origin = Iterate(np.zeros(program.size), program.linear, np.zeros(len(self.rows)))
         self._factorised: tuple[Array, float, Operator] | None = None
 
-    def at(self, point: Array, prices: Array) -> Iterate:
-        used = point.nonzero()[0]
-        return Iterate(point, self.program.linear + self.hessian.times(used, point[used]), prices)
-
     def clip(self, point: Array) -> Array:
         values: Array = np.minimum(np.maximum(point, self.program.lower), self.program.upper)
         return values

@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
-from scipy.linalg import cholesky as dense_cholesky
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack
 
 from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.numeric.program import Array, KernelTerm, Program
@@ -21,7 +20,7 @@ from symsvm.solvers.rewrites import low_rank_factor
 from symsvm.solvers.row_cache import RowCache
 
 #: A ridge of this share of the diagonal hides the rounding of single precision.
-COARSE_RIDGE = 1e-4
+COARSE_RIDGE = 3e-5
 #: Entries in the low-rank model that preconditions conjugate gradients.
 MODEL_ENTRIES = 16_000_000
 
@@ -66,6 +65,21 @@ class KernelHessian:
         self.owners = owners if owners is not None and owners[1].all() else None
         # A sum of terms holds two blocks at once.
         self.most_entries = FACTOR_BYTES // np.dtype(dtype).itemsize // (1 if is_plain else 2)
+        self._uncached = program
+        self._held: tuple[Array, tuple[Array, ...]] | None = None
+
+    def hold(self, point: Array) -> None:
+        """Take the products at `point` without storing its rows, which are unlikely to be needed again."""
+        self._held = point, self._uncached.products(point)
+
+    def products(self, point: Array) -> tuple[Array, ...]:
+        """The kernel products at `point`, with no rounding carried over from the steps that led there."""
+        if self._held is not None:
+            held, known = self._held
+            # Undoing held values that are larger than the point's own would leave their rounding behind.
+            if abs(held) @ (held != point) <= abs(point).sum() / 2:
+                return tuple(map(np.add, known, self.program.products(point - held)))
+        return self.program.products(point)
 
     def times(self, chosen: Array, values: Array) -> Array:
         if self.owners is None:
@@ -93,6 +107,16 @@ class KernelHessian:
         inverse, push = _dense_system(block, ridge / (scale * scale), changes * coefficients[moved], coarse)
         return lambda right: inverse(right / scale) / scale, push * scale
 
+    def nystrom(self, chosen: Array, landmarks: Array) -> Array:
+        """M, with MᵀM near the block of the `chosen`, from the rows of the `landmarks` among them."""
+        rows = self.program.block(chosen[landmarks], chosen)
+        core = rows.take(landmarks, axis=1).astype(float, copy=False)
+        core.reshape(-1)[:: len(core) + 1] += COARSE_RIDGE * (core.diagonal() + core.trace() / len(core)) / 2
+        root, failure = lapack.dpotrf(core, lower=True)
+        if failure:
+            raise NotConvex
+        return np.asarray(lapack.dtrtri(root, lower=True)[0].astype(rows.dtype, copy=False).dot(rows))
+
     def _iterative(self, free: Array, ridge: Array) -> Operator:
         """Conjugate gradients, preconditioned by Nyström's model of the block from some of its rows."""
 
@@ -103,13 +127,7 @@ class KernelHessian:
 
         order = np.random.default_rng(0).permutation(len(free))
         landmarks, probes = np.split(order[: min(MODEL_ENTRIES // len(free), len(free) // 2)], [-32])
-        rows = self.program.block(free[landmarks], free).astype(float, copy=False)
-        core = rows[:, landmarks]
-        try:
-            root = dense_cholesky(core + COARSE_RIDGE * core.diagonal().max() * np.eye(len(core)), lower=True)
-        except np.linalg.LinAlgError as error:
-            raise NotConvex from error
-        model = solve_triangular(root, rows, lower=True, overwrite_b=True).T
+        model = self.nystrom(free, landmarks).T.astype(float, copy=False)
         missed = self.program.block(free[probes], free[probes]).trace() - np.square(model[probes]).sum()
         return conjugate_gradients(times, ridge, woodbury(model, ridge + max(missed, 0) / len(probes)))
 

@@ -14,22 +14,13 @@ import numpy as np
 from symsvm.solvers.faces import Face, Faces, Step
 from symsvm.solvers.inverses import NotConvex
 
-#: Variables freed at a time, or half as many as are in use if that is more. Small programs free all at first.
-BATCH, SMALL = 96, 160
-#: The damping, in units of the error over a typical variable, and how fast it may rise and fall.
-CAUTION, FASTEST_RISE, FASTEST_FALL = 0.45, 3, 30
+#: Variables freed at a time, or half as many as are in use if that is more.
+BATCH = 96
+#: How fast the damping may change from one step to the next.
+FASTEST_RISE, FASTEST_FALL = 3, 30
 MOST_PIVOTS = 60
 #: Its multiples spread evenly over any run of rows, such as one class.
 GOLDEN = 0.6180339887498949
-
-
-def first_face(faces: Faces) -> Face:
-    """A sample of the variables, and all that start inside their range."""
-    program, values = faces.program, faces.clip(faces.origin.point)
-    share = BATCH / program.size if program.size > SMALL else 1
-    is_inside = (program.lower < values) & (values < program.upper)
-    is_sampled = (program.everything * GOLDEN % 1 < share) & (program.lower < program.upper)
-    return Face(is_inside | is_sampled, values)
 
 
 def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
@@ -60,7 +51,7 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
             return
         # Damp in proportion to the error, as Levenberg and Marquardt do.
         typical = sqrt(values.dot(values) / max(used, 1))
-        wanted = CAUTION * error / typical if typical else damping
+        wanted = error / typical if typical else damping
         damping = max(
             min(wanted, FASTEST_RISE * damping), damping / FASTEST_FALL, least_damping, floor := floor / 2
         )

@@ -10,7 +10,7 @@ from symsvm.derivations.numeric.program import Array
 #: Entries copied at a time, so that the copy stays in the processor's cache.
 CHUNK = 2**15
 #: Up to this many points, evaluating every row at once costs less than keeping track of them.
-FEW_POINTS = 300
+FEW_POINTS = 450
 
 
 class RowCache:
@@ -39,8 +39,10 @@ class RowCache:
         if not is_complete:
             self._make_room(rows)
             return self.gram.block(rows, columns, self.store.dtype)
-        if 6 * len(columns) < self.size and len(rows) * len(columns) <= 32 * CHUNK:
-            return np.asarray(self.store.take((slots * self.size)[:, None] + columns, mode="wrap"))
+        if 12 * len(columns) < self.size and len(rows) * len(columns) <= 32 * CHUNK:
+            return np.asarray(self.store.take((slots * self.size)[:, None] + columns))
+        if len(rows) <= 2 * self.step:
+            return self.store.take(slots, axis=0).take(columns, axis=1)
         block = np.empty((len(rows), len(columns)), self.store.dtype)
         for start in range(0, len(rows), self.step):
             part = slice(start, start + self.step)
@@ -65,9 +67,9 @@ class RowCache:
         return np.asarray(rest + self._combine_stored(slots[is_stored], weights[is_stored]))
 
     def _combine_stored(self, slots: Array, weights: Array) -> Array:
-        if 3 * len(slots) > self.filled:
+        if 4 * len(slots) > self.filled:
             weights = np.bincount(slots, weights, self.filled).astype(self.store.dtype, copy=False)
-            return np.asarray(weights @ self.store[: self.filled])
+            return np.asarray(weights.dot(self.store[: self.filled]))
         weights = weights.astype(self.store.dtype, copy=False)
         total: Array = weights[: self.step] @ self.store.take(slots[: self.step], axis=0)
         for start in range(self.step, len(slots), self.step):

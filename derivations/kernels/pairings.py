@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-import mpmath
 import numpy as np
 from sympy import Expr
 
@@ -220,6 +219,18 @@ class Expanded(Pairing):
         values: Array = self.formula.apply(None, None, None, left @ right.T)
         return values
 
+    def matrix(self, left: Array, right: Array, out: Array | None = None) -> Array:
+        """Whole rows at a time, evaluated where they will stay."""
+        out = np.empty((len(left), len(right)), left.dtype) if out is None else out
+
+        def write(rows: slice) -> None:
+            band = np.matmul(left[rows], right.T, out=out[rows])
+            if (values := self.formula.apply(None, None, None, band)) is not band:
+                band[:] = values
+
+        self._each(write, _slices(len(left), max(self.tile // max(len(right), 1), BAND // 2)), left, out.size)
+        return out
+
     def diagonal(self, points: Array) -> Array:
         return np.full(len(points), self.at_zero)
 
@@ -239,7 +250,7 @@ def fastest_accurate(formula: Formula, points: Array) -> Pairing:
 
 
 def number_type(points: Array) -> type:
-    """float, mpmath's mpf, or the class of rationals that the points are made of."""
+    """float, or the class of rationals that the points are made of."""
     if points.dtype != object:
         return float
     return next((type(value) for value in points.flat if not isinstance(value, int)), Fraction)
@@ -248,8 +259,6 @@ def number_type(points: Array) -> type:
 def _convert(constant: Expr, number: type) -> Any:
     if number is float:
         return float(constant)
-    if number is mpmath.mpf:
-        return mpmath.mpf(constant.evalf(mpmath.mp.dps + 5))
     return number(int(constant.p), int(constant.q))
 
 
