@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 
@@ -82,7 +83,8 @@ class Judge:
         is_active = program.is_equality | (prices / pull > surpluses)
         row_errors = np.where(is_active, abs(surpluses), prices / pull)
         worst = self.violations(point, prices, gradient).max(initial=0)
-        residual = float(np.nan_to_num(np.max(row_errors, initial=worst / pull), nan=np.inf))
+        residual = float(row_errors.max(initial=worst / pull))
+        residual = np.inf if isnan(residual) else residual
         status: Status = "converged" if residual <= CONVERGED else "failed"
         if worst > 1e-3 * self._slope and self._has_run_away(point):
             status = "unbounded"

@@ -2,75 +2,138 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from time import thread_time
 from typing import TypeAlias
 
+import numpy as np
+
 from symsvm.derivations.errors import InputError
-from symsvm.derivations.numeric.arithmetic import FLOATING
+from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL, Arithmetic
+from symsvm.derivations.numeric.dual import Dual
 from symsvm.derivations.numeric.program import Array, Program
+from symsvm.solvers.assessment import Judge
 from symsvm.solvers.backends import HAND_SIZED, solve_program
 from symsvm.solvers.certificate import TOLERANCE
-from symsvm.solvers.exact import Start, pivot
+from symsvm.solvers.exact import Pivoted, Start, pivot
 from symsvm.solvers.infeasibility import Ray, find_ray, verified
 from symsvm.solvers.intervals import active_set
+from symsvm.solvers.many_bits import descend_in_bits
+from symsvm.solvers.polynomial_features import with_features
 from symsvm.solvers.recovery import Candidate
-from symsvm.solvers.tasks import Task
+from symsvm.solvers.refinement import refine
+from symsvm.solvers.tasks import EXTENDED, Task
 from symsvm.solvers.tempering import tempered
 from symsvm.solvers.unboundedness import Unbounded, find_unbounded
 from symsvm.solvers.verdicts import Verdict, examine
 
 Finding: TypeAlias = Verdict | Ray | Unbounded
-#: The most variables for which precise arithmetic is tried, with rational and with irrational kernels.
-MOST_RATIONAL, MOST_EXTENDED = 20_000, 500
-#: The largest linear system that is solved in rationals.
-MOST_FREE = 800
+#: The most variables for which precise arithmetic is tried.
+MOST_PRECISE = 20_000
+#: The most kernel values that it may need for one gradient.
+MOST_KERNEL_VALUES = 20_000_000
+#: The largest linear system that is solved in rationals. No deadline can interrupt one.
+MOST_FREE, _MOST_FREE_UNASKED = 800, 300
 #: A point that misses the certificate by less than this has nearly the right active set.
-_NEAR = 1e-6
+_NEAR = 1e-4
 
 
 def find_obstacle(task: Task, rough: Program, runaway: Array, deadline: float) -> Ray | Unbounded | None:
     """A proof that there is no solution. An empty dual means unbounded only if the primal is feasible."""
-    return find_ray(task, rough, runaway, deadline) or find_unbounded(task, deadline)
+    return find_ray(task, with_features(rough), runaway, deadline) or find_unbounded(task, deadline)
 
 
 def solve_precisely(task: Task, rough: Verdict, deadline: float) -> Finding | None:
-    """Pivot from the active set of the `rough` verdict. None if that is too costly, or decides nothing."""
-    if rough.dual.program.size > (MOST_RATIONAL if task.has_rational_kernels else MOST_EXTENDED):
+    """Go on from the `rough` verdict. None if that is too costly, or decides nothing."""
+    program, point, found = rough.dual.program, rough.recovered.candidate.point, None
+    if not (task.exact or _is_affordable(task, program, point)):
         return None
-    start, found = _start(rough), None
-    if (free := start.is_free.sum()) > MOST_FREE:
-        if task.exact:
-            raise InputError(
-                f"exact mode solves for at most {MOST_FREE} multipliers that are not on a bound, and this "
-                f"problem has {free:,}. Solve without it: the result is still certified"
-            )
-        return None
-    for dual in task.precise_duals():
-        pivoted = pivot(dual.program, start, deadline)
-        if pivoted.status == "infeasible":
-            return find_unbounded(task, deadline)
-        if pivoted.status == "failed":
+    face = _face(program, point, FLOATING)
+    for dual, reached in () if _suits_rationals(task, rough) else _in_many_bits(task, rough, deadline):
+        face = _face(dual.program, reached.point, dual.instance.arithmetic)
+        # Rationals alone can give an exact answer, or prove that a direction is flat.
+        if task.exact or (reached.status == "unbounded" and task.has_rational_kernels):
             break
-        if pivoted.status == "unbounded":
-            if ray := verified(dual, pivoted.point):
-                return ray
-            continue
-        verdict = examine(dual, Candidate(pivoted.point, pivoted.prices))
-        found = verdict if verdict.holds else found
-        if verdict.holds and verdict.assessment.blur <= TOLERANCE:
-            break
-        active = active_set(dual.program, pivoted.point, dual.instance.arithmetic)
-        start = Start(active.is_free, active.at_upper, active.is_tight)
-    return found
+        if verdict := _certified(dual, reached):
+            found = verdict
+            if verdict.assessment.blur <= TOLERANCE or verdict.assessment.vanishing:
+                break
+    return found or _in_rationals(task, face, deadline)
 
 
-def _start(rough: Verdict) -> Start:
-    program, point = rough.dual.program, rough.recovered.candidate.point
-    is_poor = rough.assessment.worst > _NEAR or (rough.assessment.blur > 1 and not rough.assessment.vanishing)
-    if is_poor and program.size > HAND_SIZED and (milder := tempered(program)):
-        outcome = solve_program(milder)
-        point = outcome.point if outcome.status == "converged" else point
-    return Start(
-        is_free=(program.lower < point) & (point < program.upper),
-        is_high=program.upper - point < point - program.lower,
-        is_tight=active_set(program, point, FLOATING).is_tight,
+def _is_affordable(task: Task, program: Program, point: Array) -> bool:
+    kernels = (term for term in program.kernels if term.gram.features is None)
+    values = sum(term.gram.size * int(np.count_nonzero(term.spread @ point)) for term in kernels)
+    has_function = any(kernel.function for kernel in task.kernels)
+    return program.size <= MOST_PRECISE and values <= MOST_KERNEL_VALUES and not has_function
+
+
+def _suits_rationals(task: Task, rough: Verdict) -> bool:
+    """Whether few pivots are left to make, since each is slow in rationals."""
+    if task.exact and rough.holds and rough.assessment.blur < _NEAR:
+        return True
+    return (
+        rough.dual.program.size <= HAND_SIZED and next(task.precise_duals()).instance.arithmetic is RATIONAL
     )
+
+
+def _in_many_bits(task: Task, rough: Verdict, deadline: float) -> Iterator[tuple[Dual, Pivoted]]:
+    """Ever better points, each at more cost than the last."""
+    program, dual = with_features(rough.dual.program), task.dual(EXTENDED[0])
+    point = rough.recovered.candidate.point
+    for point in _starts(program, rough):
+        if refined := refine(program, point, dual, deadline):
+            yield dual, Pivoted("converged", refined.point, refined.prices)
+    point, stiffness = RATIONAL.array(np.nan_to_num(point, posinf=0, neginf=0)), _stiffness(program)
+    for dual in map(task.dual, EXTENDED):
+        reached = descend_in_bits(dual.program, point, stiffness, dual.instance.arithmetic.bits, deadline)
+        if reached.status in ("failed", "infeasible"):
+            return
+        point = reached.point
+        yield dual, reached
+
+
+def _starts(program: Program, rough: Verdict) -> Iterator[Array]:
+    """Points whose face may be the optimum's."""
+    assessment = rough.assessment
+    if assessment.worst < _NEAR:
+        yield rough.recovered.candidate.point
+    is_poor = assessment.worst > _NEAR or (assessment.blur > 1 and not assessment.vanishing)
+    if is_poor and (milder := tempered(program)) and (outcome := solve_program(milder)).status == "converged":
+        yield outcome.point
+
+
+def _in_rationals(task: Task, start: Start, deadline: float) -> Finding | None:
+    free = start.is_free.sum()
+    if task.exact and free > MOST_FREE:
+        raise InputError(
+            f"exact mode solves for at most {MOST_FREE} multipliers that are not on a bound, and this "
+            f"problem has {free:,}. Solve without it: the result is still certified"
+        )
+    if not task.exact and (free > _MOST_FREE_UNASKED or thread_time() > deadline):
+        return None
+    dual = next(task.precise_duals())
+    pivoted = pivot(dual.program, start, deadline)
+    if pivoted.status == "infeasible":
+        return find_unbounded(task, deadline)
+    return verified(dual, pivoted.point) if pivoted.status == "unbounded" else _certified(dual, pivoted)
+
+
+def _certified(dual: Dual, reached: Pivoted) -> Verdict | None:
+    if reached.status != "converged":
+        return None
+    verdict = examine(dual, Candidate(reached.point, reached.prices))
+    return verdict if verdict.holds else None
+
+
+def _stiffness(program: Program) -> float:
+    """The largest curvature or, if it is more, that at which the linear term crosses the widest range."""
+    widths = program.upper - program.lower
+    widest = widths[np.isfinite(widths)].max(initial=0)
+    crossing = abs(program.linear).max() / widest if widest else 0.0
+    return float(max(Judge(program).curvatures.max(), crossing)) or 1.0
+
+
+def _face(program: Program, point: Array, arithmetic: Arithmetic) -> Start:
+    active = active_set(program, point, arithmetic)
+    return Start(active.is_free, active.at_upper, active.is_tight)

@@ -90,9 +90,12 @@ def _are_determined(rows: Sparse, active: ActiveSet, wanted: list[int]) -> bool:
     is_fixed = ~active.is_tight
     is_fixed[rows.rows[counts & is_alone[rows.columns]]] = True
     tight = np.flatnonzero(active.is_tight)
-    if is_fixed[wanted].all() or len(tight) > _FEW_ROWS:
+    # In floats, a linear program soon costs less than a rank. In rationals it never does.
+    if is_fixed[wanted].all() or (len(tight) > _FEW_ROWS and rows.values.dtype != object):
         return bool(is_fixed[wanted].all())
-    return rank(rows.take_rows(tight).take_columns(np.flatnonzero(active.is_free)).dense()) == len(tight)
+    equations = rows.take_rows(tight).take_columns(np.flatnonzero(active.is_free)).dense()
+    others = equations[~np.isin(tight, wanted)]
+    return rank(equations) - rank(others) == len(equations) - len(others)
 
 
 def _price_changes(

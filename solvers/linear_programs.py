@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
 from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Sparse
-from symsvm.solvers.exact import independent_columns, pivot
+from symsvm.solvers.exact import Start, independent_columns, pivot
 
 #: Pivots of a Gram matrix with unit diagonal below this are rounding.
 _RANK_TOLERANCE = 1e-12
 _LARGEST_FACTORED = 6_000
+#: So many variables are pivoted in rationals without a hint from floats.
+_FEW = 16
 
 
 def lowest_vertex(program: Program) -> Array | None:
     """A minimiser of a program with no Hessian, or None if it has none."""
     if program.linear.dtype == object:
-        pivoted = pivot(program)
+        pivoted = pivot(program, _rough_start(program) if program.size > _FEW else None)
         return pivoted.point if pivoted.status == "converged" else None
     from scipy.optimize import linprog
     from scipy.sparse import csr_array
@@ -37,6 +40,19 @@ def lowest_vertex(program: Program) -> Array | None:
         options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
     )
     return np.asarray(result.x) if result.status == 0 else None
+
+
+def _rough_start(program: Program) -> Start | None:
+    """The face of the vertex that floats find."""
+    rows = replace(program.rows, values=program.rows.values.astype(float))
+    linear, lower, upper, targets = (
+        each.astype(float) for each in (program.linear, program.lower, program.upper, program.targets)
+    )
+    vertex = lowest_vertex(Program(linear, lower, upper, rows, targets, program.is_equality))
+    if vertex is None:
+        return None
+    is_tight = rows @ vertex - targets <= _RANK_TOLERANCE * (abs(rows) @ abs(vertex) + abs(targets))
+    return Start((lower < vertex) & (vertex < upper), vertex >= upper, is_tight | program.is_equality)
 
 
 def rank(matrix: Array) -> int:

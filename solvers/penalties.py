@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from symsvm.derivations.numeric.arithmetic import Arithmetic
 from symsvm.derivations.numeric.dual import Dual
 from symsvm.derivations.numeric.program import Array
 from symsvm.solvers.recovery import Recovered, explicit
@@ -51,8 +53,16 @@ def penalty_of(dual: Dual, recovered: Recovered, name: str, lengths: Array) -> P
         # The noise in the surpluses already holds this vector's rounding.
         sizes = frame.ask("sizes", name)
         uncancelled = weighted(sizes.coefficients, sizes.products) / 2
-        return Penalty(value, uncancelled, zero, zero, zero, lambda _: abs(value) <= roundoff * uncancelled)
+        return Penalty(
+            value,
+            uncancelled,
+            zero,
+            zero,
+            zero,
+            partial(_vanishes, frame.arithmetic, abs(unknown.products), sizes.products, None, True),
+        )
 
+    absolute = None
     if lift.space is None:
         terms = abs(lift.matrix) @ lengths
         terms = (terms if lift.constant is None else terms + abs(lift.constant)).reshape(lift.shape)
@@ -65,14 +75,21 @@ def penalty_of(dual: Dual, recovered: Recovered, name: str, lengths: Array) -> P
     if is_sharpened := bool(recovered.candidate.sharpened):
         mismatch = np.max(abs(unknown - explicit(dual, lift, lift(recovered.candidate.point))))
 
-    def vanishes(unit: Any) -> bool:
-        share = _NEGLIGIBLE if frame.arithmetic.is_float else _ROUNDINGS * roundoff
-        if not (magnitude <= share * terms).all():
-            return False
-        is_rounding = not is_sharpened and (magnitude <= _ROUNDINGS * error).all()
-        return bool(is_rounding or unit is None or (absolute @ magnitude).max() <= share * unit)
-
     doubt = weighted(error, magnitude + error)
+    vanishes = partial(_vanishes, frame.arithmetic, magnitude, terms, absolute, not is_sharpened)
     return Penalty(
         value, weighted(terms, terms) / 2, doubt, mismatch, np.max(terms) if mismatch else zero, vanishes
     )
+
+
+def _vanishes(
+    arithmetic: Arithmetic, magnitude: Array, terms: Array, points: Array | None, is_sum: bool, unit: Any
+) -> bool:
+    """`magnitude` holds a vector's components or, with no `points`, its inner product with each point."""
+    rounding = _ROUNDINGS * arithmetic.roundoff
+    share = _NEGLIGIBLE if arithmetic.is_float else rounding
+    if not (magnitude <= share * terms).all():
+        return False
+    if unit is None or (is_sum and (magnitude <= rounding * terms).all()):
+        return True
+    return bool((magnitude if points is None else points @ magnitude).max() <= share * unit)

@@ -111,8 +111,10 @@ class Reporter:
         )
 
     def _final_frame(self, verdict: Verdict, moves: tuple[Move, ...]) -> Frame:
-        """The solution for the targets as they were given, with no slack that is only a rounding."""
+        """The solution for the targets as they were given, with no slack or vector that is only rounding."""
         recovered, frame = verdict.recovered, verdict.recovered.frame.extended({})
+        for name in verdict.assessment.vanishing - frame.geometries.keys():
+            frame.values[name], frame.cache = frame.arithmetic.full(frame.values[name].shape), {}
         prices = verdict.dual.region.bound_prices(recovered.reduced, recovered.candidate.point)
         set_prices(frame, formulas(self.task.derivation), prices)
         for move in (move for move in moves if not move.is_vector):

@@ -9,6 +9,7 @@ import numpy as np
 
 from symsvm.derivations.kernels.catalogue import parse_kernel
 from symsvm.derivations.kernels.gram import Gram
+from symsvm.derivations.numeric.arithmetic import FLOATING, RATIONAL
 from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Sparse
 from symsvm.solvers.outcome import Outcome
 
@@ -107,19 +108,20 @@ def with_slacks(program: Program) -> Program:
     if not len(loose):
         return program
     rows, size = program.rows, program.size + len(loose)
+    arithmetic = RATIONAL if program.linear.dtype == object else FLOATING
     # With the row's length as its coefficient, a slack moves as easily as the other variables together.
-    lengths = np.sqrt(np.bincount(rows.rows, rows.values**2, rows.shape[0])[loose])
+    lengths = np.sqrt(np.bincount(rows.rows, rows.values.astype(float) ** 2, rows.shape[0])[loose])
     columns = np.append(rows.columns, np.arange(program.size, size))
-    values = np.append(rows.values, -np.where(lengths > 0, lengths, 1))
+    values = np.append(rows.values, arithmetic.array(-np.where(lengths > 0, lengths, 1)))
 
-    def padded(array: Array, value: float = 0) -> Array:
-        return np.concatenate([array, np.full((*array.shape[:-1], len(loose)), value)], axis=-1)
+    def padded(array: Array) -> Array:
+        return np.concatenate([array, arithmetic.full((*array.shape[:-1], len(loose)))], axis=-1)
 
     return replace(
         program,
         linear=padded(program.linear),
         lower=padded(program.lower),
-        upper=padded(program.upper, np.inf),
+        upper=np.append(program.upper, np.full(len(loose), np.inf)),
         rows=Sparse(np.append(rows.rows, loose), columns, values, (rows.shape[0], size)),
         is_equality=np.ones(rows.shape[0], bool),
         kernels=tuple(

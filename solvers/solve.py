@@ -15,11 +15,12 @@ from symsvm.derivations.numeric.functions import require_form
 from symsvm.derivations.numeric.givens import bind
 from symsvm.derivations.numeric.instances import instantiate
 from symsvm.derivations.numeric.spaces import KernelChoice, choose_kernels
+from symsvm.solvers.assessment import Judge
 from symsvm.solvers.backends import HAND_SIZED
 from symsvm.solvers.centring import centre
 from symsvm.solvers.certificate import TOLERANCE
 from symsvm.solvers.definiteness import is_convex, require_meaningful
-from symsvm.solvers.escalation import MOST_RATIONAL, Finding, find_obstacle, solve_precisely
+from symsvm.solvers.escalation import MOST_PRECISE, Finding, find_obstacle, solve_precisely
 from symsvm.solvers.guesses import Guess, guesses
 from symsvm.solvers.reporting import Reporter
 from symsvm.solvers.sharpening import sharpen
@@ -27,10 +28,10 @@ from symsvm.solvers.solution import Solution
 from symsvm.solvers.tasks import Task
 from symsvm.solvers.verdicts import Verdict, examine
 
-#: How much processor time precise arithmetic may take when nobody asked for it.
-ESCALATION_SECONDS = 60
-#: Up to this size, a certified point whose w is only roughly determined is solved again precisely.
-_MEDIUM_SIZED, _ROUGHLY = 400, 1e-4
+#: The processor time that precise arithmetic may take unasked: to certify a point, and to improve on one.
+ESCALATION_SECONDS, SHARPENING_SECONDS = 60, 10
+#: Past this blur, a certified point may have a rough w, and is solved again precisely at any size.
+_ROUGHLY = 1e-4
 
 
 def solve(
@@ -65,9 +66,9 @@ def _require_solvable(task: Task, dual: Dual) -> None:
         if not kernel.is_rational:
             what = "a Python function as kernel" if kernel.function else f"the kernel {kernel.text}"
             raise Irrational(f"{what} has irrational values, so exact mode does not apply. Solve without it")
-    if dual.program.size > MOST_RATIONAL:
+    if dual.program.size > MOST_PRECISE:
         raise InputError(
-            f"exact mode takes at most {MOST_RATIONAL:,} multipliers, and this problem has "
+            f"exact mode takes at most {MOST_PRECISE:,} multipliers, and this problem has "
             f"{dual.program.size:,}. Solve without it: the result is still certified"
         )
     task.dual(RATIONAL)
@@ -76,7 +77,7 @@ def _require_solvable(task: Task, dual: Dual) -> None:
 def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Finding]:
     """Try each back end in floats, and go on in precise arithmetic where they leave a doubt."""
     best: tuple[Guess, Verdict] | None = None
-    is_explored = False
+    is_explored, escalated = False, None
     for guess in guesses(dual, form, solver):
         verdict = examine(dual, guess.candidate)
         if not (verdict.holds or guess.is_doubtful or task.exact) and dual.program.size > HAND_SIZED:
@@ -85,15 +86,20 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
             best = guess, verdict
         if verdict.holds:
             break
-        if guess.is_doubtful and not is_explored:
+        is_hopeless = escalated is None and _is_beyond_floats(verdict)
+        if (guess.is_doubtful or is_hopeless) and not is_explored:
             is_explored = True
             if obstacle := find_obstacle(task, dual.program, guess.candidate.point, _deadline(task)):
                 return guess, obstacle
+        if is_hopeless:
+            escalated, deadline = verdict, _deadline(task)
+            if (found := solve_precisely(task, verdict, deadline)) or thread_time() > deadline:
+                return guess, found or verdict
     assert best is not None
     guess, verdict = best
-    if not task.exact and _is_settled(verdict):
+    if verdict is escalated or (not task.exact and _is_settled(verdict)):
         return guess, verdict
-    deadline = _deadline(task)
+    deadline = _deadline(task, SHARPENING_SECONDS if verdict.holds else ESCALATION_SECONDS)
     if not (verdict.holds or is_explored) and (
         obstacle := find_obstacle(task, dual.program, guess.candidate.point, deadline)
     ):
@@ -101,15 +107,24 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
     return guess, solve_precisely(task, verdict, deadline) or verdict
 
 
+def _is_beyond_floats(verdict: Verdict) -> bool:
+    """Whether rounding alone would deny the certificate to multipliers this large, whoever found them."""
+    assessment, program = verdict.assessment, verdict.dual.program
+    if program.size <= HAND_SIZED:
+        return False
+    certificate, weight = assessment.certificate, abs(verdict.recovered.candidate.point).sum()
+    noise = FLOATING.roundoff * Judge(program).curvatures.max() * weight
+    is_noisy = certificate.rounding * assessment.size > TOLERANCE * abs(certificate.dual_objective)
+    return bool(is_noisy or noise > 100 * TOLERANCE * abs(program.linear).max() > 0)
+
+
 def _is_settled(verdict: Verdict) -> bool:
     """Whether the answer is certified, and as sharp as is cheap to have."""
-    assessment, size = verdict.assessment, verdict.dual.program.size
-    if size <= HAND_SIZED:
+    assessment = verdict.assessment
+    if verdict.dual.program.size <= HAND_SIZED:
         return verdict.holds and assessment.blur <= TOLERANCE
-    return verdict.holds and (
-        size > _MEDIUM_SIZED or assessment.blur <= _ROUGHLY or bool(assessment.vanishing)
-    )
+    return verdict.holds and (assessment.blur <= _ROUGHLY or bool(assessment.vanishing))
 
 
-def _deadline(task: Task) -> float:
-    return np.inf if task.exact else thread_time() + ESCALATION_SECONDS
+def _deadline(task: Task, seconds: float = ESCALATION_SECONDS) -> float:
+    return np.inf if task.exact else thread_time() + seconds

@@ -12,7 +12,7 @@ from symsvm.derivations.numeric.dual import Dual, lower_dual
 from symsvm.derivations.numeric.givens import Givens
 from symsvm.derivations.numeric.instances import instantiate, values_in
 
-EXTENDED = tuple(Arithmetic("extended", bits) for bits in (160, 640, 2560))
+EXTENDED = tuple(Arithmetic("extended", bits) for bits in (160, 320, 640, 2560))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,6 @@ from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from typing import Any
 
-import mpmath
 import numpy as np
 from sympy import Expr, Float, Rational, Symbol
 
@@ -143,7 +142,7 @@ class Kernel:
                 f"{self.name} takes its width from training data. Give one: {self.name}(gamma=1)"
             )
         number = number_type(points)
-        if number not in (float, mpmath.mpf) and not self.is_rational:
+        if number is not float and not self.is_rational:
             raise InputError(f"the kernel {self.text} has irrational values, so exact mode does not apply")
         code = lambdify_kernel(self.formula)
         return fastest_accurate(Formula(self.text, code, self.parameters, number), points)

@@ -1,6 +1,6 @@
 """A kernel formula as a NumPy function of four numbers per pair of points.
 
-One generated function serves floats, rationals and mpmath numbers: its constants are arguments, and its
+One generated function serves floats, rationals and FLINT's reals: its constants are arguments, and its
 operations follow the type of their input.
 """
 
@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Any
 
-import mpmath
 import numpy as np
 from sympy import Abs, Add, Dummy, Expr, Function, Max, Min, Mul, Pow, S, Symbol, lambdify, sqrt
 
@@ -126,20 +125,21 @@ def _generic(expression: Expr, constants: dict[Expr, Dummy], shared: set[Expr]) 
 
 
 def _power(base: Array, exponent: Any) -> Any:
-    if np.ndim(exponent) or exponent != int(exponent):
+    if np.ndim(exponent) or float(exponent) % 1:
         return base**exponent
     if exponent == 0:
         return base**0
     # NumPy's general power is many times slower than squaring.
     result = base
-    for bit in bin(abs(int(exponent)))[3:]:
+    for bit in bin(int(abs(float(exponent))))[3:]:
         result = result * result * base if bit == "1" else result * result
     return result if exponent > 0 else 1 / result
 
 
 def _transcendental(name: str) -> Callable[[Array], Any]:
-    in_floats, in_mpmath = getattr(np, name), np.frompyfunc(getattr(mpmath, name), 1, 1)
-    return lambda values: in_mpmath(values) if values.dtype == object else in_floats(values, out=values)
+    """On an array of FLINT's numbers, NumPy calls each one's method of that name."""
+    function = getattr(np, name)
+    return lambda values: function(values, out=values)
 
 
 _OPERATIONS = {

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-import mpmath
 import numpy as np
 
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.kernels.catalogue import Kernel, parse_kernel
 from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.model import Model, Space
-from symsvm.derivations.numeric.arithmetic import Arithmetic, elementwise, from_mpf, product, to_mpf
+from symsvm.derivations.numeric.arithmetic import product
 from symsvm.derivations.numeric.frames import Frame
 from symsvm.derivations.numeric.polynomials import Layout
+from symsvm.derivations.numeric.precise import PreciseGram, gram_of
 from symsvm.derivations.numeric.program import Array
 
 OneKernel: TypeAlias = str | Kernel | Callable[[Array, Array], Any]
@@ -76,59 +76,6 @@ def stacked(space: Space, values: Mapping[str, Any]) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class RoundedGram:
-    """The matrix of an irrational kernel on rational points, with each entry rounded to `bits` bits."""
-
-    kernel: Kernel
-    points: Array
-    bits: int
-    weight: Any = 1
-    features: None = None
-    _columns: dict[int, Array] = field(default_factory=dict)
-
-    @property
-    def size(self) -> int:
-        return len(self.points)
-
-    def block(self, rows: Array | None = None, columns: Array | None = None) -> Array:
-        wanted = list(range(self.size)) if columns is None else columns.tolist()
-        missing = [column for column in wanted if column not in self._columns]
-        if missing and rows is not None and 10 * len(rows) < self.size:
-            return self.between(self.points[rows], self.points[wanted])
-        if missing:
-            self._columns.update(zip(missing, self.between(self.points[missing], self.points), strict=True))
-        block = np.array([self._columns[column] for column in wanted], object).reshape(-1, self.size).T
-        return block if rows is None else block[rows]
-
-    def between(self, left: Array, right: Array) -> Array:
-        with mpmath.workprec(self.bits + 64):
-            values = self.kernel.block(elementwise(to_mpf, left), elementwise(to_mpf, right))
-        return self._rounded(values)
-
-    def diagonal(self) -> Array:
-        with mpmath.workprec(self.bits + 64):
-            values = self.kernel.diagonal(elementwise(to_mpf, self.points))
-        return self._rounded(values)
-
-    def times(self, coefficients: Array) -> Array:
-        used = np.flatnonzero(coefficients != 0)
-        return np.asarray(product(self.block(None, used), coefficients[used]) + coefficients * 0)
-
-    def _rounded(self, values: Array) -> Array:
-        # Entries below the last bit of the largest are dropped: their denominators would dwarf the rest.
-        with mpmath.workprec(self.bits):
-            least = mpmath.ldexp(max(map(abs, values.flat), default=0), -2 * self.bits)
-            rounded = elementwise(lambda v: from_mpf(mpmath.mpf(v if abs(v) > least else 0)), values)
-        return np.asarray(rounded * self.weight)
-
-
-def gram_of(kernel: Kernel, points: Array, arithmetic: Arithmetic, weight: Any = 1) -> Gram | RoundedGram:
-    if arithmetic.name == "extended" and not kernel.is_rational:
-        return RoundedGram(kernel, points, arithmetic.bits, weight)
-    return Gram(kernel, points, weight)
-
-
-@dataclass(frozen=True, eq=False)
 class Expansion:
     """A vector Σ cᵢ φ(xᵢ) over a space's points, with its inner product with each of them."""
 
@@ -140,7 +87,7 @@ class Expansion:
 class Embedding:
     """A space's points under its kernel. It is the geometry of the space unless the kernel is linear."""
 
-    gram: Gram | RoundedGram
+    gram: Gram | PreciseGram
     #: Where each given is among the points.
     layout: Layout
 
@@ -163,10 +110,9 @@ class Embedding:
     def sizes(self, frame: Frame, name: str) -> Expansion:
         """The expansion with every coefficient and kernel value made positive, or a bound on it."""
         absolute = abs(frame.values[name].coefficients)
-        is_rough = frame.arithmetic.is_float and THOROUGH not in frame.cache
-        if is_rough and definiteness(self.gram.kernel) == "positive":
+        if THOROUGH not in frame.cache and definiteness(self.gram.kernel) == "positive":
             # Cauchy-Schwarz, which evaluates no kernel.
-            lengths = np.sqrt(abs(self._diagonal))
+            lengths = frame.arithmetic.array(np.sqrt(np.asarray(abs(self._diagonal), float)))
             return Expansion(absolute, (absolute @ lengths) * lengths)
         used, total = np.flatnonzero(absolute), absolute * 0
         for part in np.array_split(used, 1 + len(used) * self.gram.size // _BLOCK_ENTRIES):

@@ -12,8 +12,9 @@ from symsvm.derivations.kernels.catalogue import Kernel
 from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.numeric.arithmetic import Arithmetic, product
 from symsvm.derivations.numeric.frames import Frame
+from symsvm.derivations.numeric.precise import PreciseGram, gram_of
 from symsvm.derivations.numeric.program import Array
-from symsvm.derivations.numeric.spaces import Expansion, RoundedGram, gram_of
+from symsvm.derivations.numeric.spaces import Expansion
 
 _BLOCK_ENTRIES = 1 << 18
 
@@ -26,7 +27,7 @@ class Combination:
     coefficients: Array
 
     @classmethod
-    def of(cls, expansion: Expansion, gram: Gram | RoundedGram) -> Combination:
+    def of(cls, expansion: Expansion, gram: Gram | PreciseGram) -> Combination:
         used = expansion.coefficients.nonzero()[0]
         points = used[:, None].astype(float) if gram.kernel.name == "precomputed" else gram.points[used]
         return cls(points, expansion.coefficients[used])
@@ -82,4 +83,4 @@ class Supports:
         if self.kernel.name == "precomputed":
             return left[:, right[:, 0].astype(int)]
         gram = gram_of(self.kernel, right, arithmetic)
-        return gram.between(left, right) if isinstance(gram, RoundedGram) else self.kernel.block(left, right)
+        return gram.between(left, right) if isinstance(gram, PreciseGram) else self.kernel.block(left, right)

@@ -4,7 +4,6 @@ import pickle
 from fractions import Fraction
 
 import flint
-import mpmath
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
@@ -13,6 +12,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from symsvm import InputError
 from symsvm.derivations.kernels.catalogue import builtin_kernels, parse_kernel
 from symsvm.derivations.kernels.gram import Gram
+from symsvm.derivations.numeric.precise import PreciseGram
 from symsvm.derivations.numeric.threads import share_out
 
 norm = np.linalg.norm
@@ -58,8 +58,12 @@ def test_blocks_diagonals_and_products_follow_the_formula(text):
     assert kernel.block(new, x) == pytest.approx(expected, rel=1e-12, abs=1e-14)
     assert kernel.times(new, x, weights) == pytest.approx(expected @ weights, rel=1e-12)
     assert gram.diagonal() == pytest.approx([BY_HAND[text](each, each) for each in x], rel=1e-12)
-    precise = converted(x, lambda above, below: mpmath.mpf(above) / below)
-    assert kernel.block(precise, precise).astype(float) == pytest.approx(gram.block(), rel=1e-12, abs=1e-14)
+    precise = PreciseGram(kernel, converted(x, flint.fmpq), 160)
+    assert precise.block().astype(float) == pytest.approx(gram.block(), rel=1e-12, abs=1e-14)
+    assert precise.diagonal().tolist() == precise.block().diagonal().tolist()
+    assert precise.times(converted([weights], flint.fmpq)[0]).astype(float) == pytest.approx(
+        gram.times(weights)
+    )
 
 
 @pytest.mark.parametrize("text", BY_HAND)
