@@ -15,6 +15,15 @@ from symsvm.solvers.verdicts import Verdict
 
 #: Up to this many entries, a rank is cheaper than a linear program.
 _DENSE_ENTRIES = 250_000
+_DOUBTFUL = 1e-7
+
+
+def is_degenerate(verdict: Verdict) -> bool:
+    """Whether the support or an interval may hang on digits that floats do not have."""
+    program, point = verdict.dual.program, verdict.recovered.candidate.point
+    is_near = np.minimum(point - program.lower, program.upper - point) <= _DOUBTFUL * abs(point).max()
+    is_level = abs(verdict.recovered.reduced) <= _DOUBTFUL * verdict.assessment.unit
+    return bool(verdict.intervals) or bool((is_near & is_level).any())
 
 
 def ambiguities(verdict: Verdict) -> Iterator[Note]:

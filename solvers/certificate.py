@@ -80,6 +80,13 @@ def assess(dual: Dual, recovered: Recovered) -> Assessment:
         terms or sum([each.uncancelled for each in penalties.values()], zero) or _ratio(exposure, roundoff)
     )
     has_cancelled = max(abs(primal), abs(dual_value)) < _CANCELLED * roundoff * uncancelled
+    if has_cancelled and not terms and frame.arithmetic.is_float:
+        # Rounding a kernel's values can hide an objective that the points themselves leave well above zero.
+        has_cancelled = not any(
+            penalties[name].uncancelled and dual.instance.kernels[lift.space or 0].formula is not None
+            for name, lift in dual.lifts.items()
+            if name in frame.geometries
+        )
     size = uncancelled if has_cancelled else max(abs(primal), abs(dual_value))
     unit = min(largest, size / weight) if weight else largest
 

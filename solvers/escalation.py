@@ -51,14 +51,16 @@ def solve_precisely(task: Task, rough: Verdict, deadline: float) -> Finding | No
     face = _face(program, point, FLOATING)
     for dual, reached in () if _suits_rationals(task, rough) else _in_many_bits(task, rough, deadline):
         face = _face(dual.program, reached.point, dual.instance.arithmetic)
-        # Rationals alone can give an exact answer, or prove that a direction is flat.
-        if task.exact or (reached.status == "unbounded" and task.has_rational_kernels):
-            break
-        if verdict := _certified(dual, reached):
+        if not task.exact and (verdict := _certified(dual, reached)):
+            if verdict.assessment.blur <= TOLERANCE:
+                return verdict
             found = verdict
-            if verdict.assessment.blur <= TOLERANCE or verdict.assessment.vanishing:
-                break
-    return found or _in_rationals(task, face, deadline)
+        # Only rationals give an exact answer, or prove that a direction is flat or a vector zero.
+        if task.has_rational_kernels and (task.exact or found or reached.status == "unbounded"):
+            break
+    if found and not task.has_rational_kernels:
+        return found
+    return _in_rationals(task, face, deadline) or found
 
 
 def _is_affordable(task: Task, program: Program, point: Array) -> bool:

@@ -17,6 +17,8 @@ from symsvm.solvers.solution import Interval
 #: A quantity within this many roundings of a bound is on it.
 _ROUNDINGS = 10_000
 _FEW_ROWS = 16
+#: The errors that a certificate allows can open a point to an interval of this relative width.
+_NARROWEST = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +65,12 @@ def settle_offsets(
     )
     extremes = {name: _extremes(changes, row, arithmetic) for name, row in scalars.items()}
     intervals, change, narrowed = {}, arithmetic.full(changes.size), changes
+    narrowest = _NARROWEST if arithmetic.is_float else _ROUNDINGS * arithmetic.roundoff
     # Each offset takes the middle of what the earlier ones leave it, so those with a middle go first.
     for name, ends in sorted(extremes.items(), key=lambda item: sum(end is None for end in item[1])):
         row = scalars[name]
         low, high = (None if end is None else end[row] for end in ends)
-        if low is None or high is None or high - low > _ROUNDINGS * arithmetic.roundoff:
+        if low is None or high is None or high - low > narrowest:
             prices = [None if end is None else candidate.prices[row] + scale * end for end in (low, high)]
             intervals[name] = _as_unknown(dual, recovered, name, prices)
             left = ends if narrowed is changes else _extremes(narrowed, row, arithmetic)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -68,10 +68,10 @@ def uncurved(program: Program, chosen: Array) -> Array:
 
 def flatness(program: Program, chosen: Array) -> Sparse:
     """Rows that vanish at a direction in the chosen, `uncurved` variables exactly when the Hessian does."""
+    rows = Sparse.stack([Sparse.empty(0, len(chosen), program.linear.dtype), *_flat_parts(program, chosen)])
     if program.linear.dtype == object:
-        block = program.block(chosen, chosen)
-        return Sparse.of(block[independent_columns(block)])
-    rows = Sparse.stack([Sparse.empty(0, len(chosen)), *_flat_parts(program, chosen)])
+        matrix = rows.dense()
+        return Sparse.of(matrix[independent_columns(matrix.T)])
     largest = np.zeros(rows.shape[0])
     np.maximum.at(largest, rows.rows, abs(rows.values))
     return Sparse(rows.rows, rows.columns, rows.values / largest[rows.rows], rows.shape)
@@ -91,8 +91,11 @@ def _flat_kernel(term: KernelTerm, chosen: Array) -> Sparse:
     spread = term.spread.take_columns(chosen)
     used = np.unique(spread.rows)
     spread, gram = spread.take_rows(used), cast(Gram, term.gram)
-    if gram.features is not None:
-        return Sparse.of((spread.T @ gram.features[used]).T)
+    if gram.kernel.is_linear:
+        return Sparse.of((spread.T @ gram.points[used]).T)
+    if gram.points.dtype == object and gram.kernel.is_rational:
+        block = gram.block(used, used)
+        return Sparse.of((spread.T @ block[:, independent_columns(block)]).T)
     if len(used) and gram.kernel.is_rational and len(used) <= _LARGEST_FACTORED:
         from scipy.linalg.lapack import dpstrf
 
@@ -103,5 +106,8 @@ def _flat_kernel(term: KernelTerm, chosen: Array) -> Sparse:
             features = np.tril(factor[:, :found])[np.argsort(order)] * lengths[:, None]
             return Sparse.of((spread.T @ features).T)
     # With independent features, only copies of one point can cancel.
-    _, copies = np.unique(gram.points[used], axis=0, return_inverse=True)
-    return Sparse(copies.ravel()[spread.rows], spread.columns, spread.values, spread.shape)
+    firsts: dict[tuple[Any, ...], int] = {}
+    copies = np.array(
+        [firsts.setdefault(tuple(each), k) for k, each in enumerate(gram.points[used].tolist())], int
+    )
+    return Sparse(copies[spread.rows], spread.columns, spread.values, spread.shape)

@@ -25,7 +25,7 @@ from symsvm.solvers.rewrites import with_slacks
 _PENALTY_BITS = 32
 #: Beyond the data's own. An inverse can lose all of those, and the penalty's twice.
 _GUARD_BITS = 160
-_ENTERING, _PIVOTS = 48, 96
+_ENTERING, _PIVOTS, _MOST_ROUNDS = 48, 96, 300
 #: Stands for an infinite bound, with which FLINT cannot calculate.
 _FAR = arb(2) ** 1_000_000
 
@@ -75,17 +75,19 @@ class _Rounds:
         return np.where(self.values == self.upper, self.program.upper, point)
 
     def run(self, deadline: float) -> Status:
-        program, count = self.program, 0
+        program = self.program
         last, gradient = RATIONAL.full(program.size), _midpoints(program.linear)
-        while thread_time() < deadline:
-            report("rounds in many bits", count := count + 1)
+        for count in range(_MOST_ROUNDS + program.size):
+            if thread_time() > deadline:
+                break
+            report("rounds in many bits", count)
             point = self.point()
             last, gradient = point, _midpoints(gradient + program.times(point - last))
             errors = program.rows @ point - program.targets
             prices = self.prices - self.penalties * errors
             reduced = _midpoints(gradient - program.rows.T @ prices)
-            reach = abs(self.values).sum().mid()
-            noise = (self.roundoff * (self.slope + self.stiffness * reach)).mid()
+            reach = (abs(self.values).sum() + self.slope / self.stiffness).mid()
+            noise = (self.roundoff * self.stiffness * reach).mid()
             if self.slope > 0 and noise > self.slope / 2**16:
                 return "unbounded"
             pulls = _pulls(reduced, self.values, self.lower, self.upper)
@@ -95,6 +97,9 @@ class _Rounds:
                 is_still = (abs(reduced[self.free]) <= noise).all()
                 self.prices = _fractions(_midpoints(prices))
                 if is_still and (_midpoints(abs(errors) / self.norms) <= self.roundoff * reach).all():
+                    for ends in (self.lower, self.upper):
+                        is_near = _midpoints(abs(self.values - ends)) <= self.roundoff * reach
+                        self.values[is_near] = ends[is_near]
                     return "converged"
                 if (
                     _midpoints(abs(prices) * self.norms) > noise / self.roundoff * 2 ** (_PENALTY_BITS + 4)

@@ -15,6 +15,7 @@ from symsvm.derivations.numeric.functions import require_form
 from symsvm.derivations.numeric.givens import bind
 from symsvm.derivations.numeric.instances import instantiate
 from symsvm.derivations.numeric.spaces import KernelChoice, choose_kernels
+from symsvm.solvers.ambiguity import is_degenerate
 from symsvm.solvers.assessment import Judge
 from symsvm.solvers.backends import HAND_SIZED
 from symsvm.solvers.centring import centre
@@ -30,8 +31,8 @@ from symsvm.solvers.verdicts import Verdict, examine
 
 #: The processor time that precise arithmetic may take unasked: to certify a point, and to improve on one.
 ESCALATION_SECONDS, SHARPENING_SECONDS = 60, 10
-#: Past this blur, a certified point may have a rough w, and is solved again precisely at any size.
-_ROUGHLY = 1e-4
+#: The blur past which a certified point is solved again precisely: up to the medium size, and above it.
+_MEDIUM_SIZED, _CLOSELY, _ROUGHLY = 500, 1e-7, 1e-4
 
 
 def solve(
@@ -120,10 +121,18 @@ def _is_beyond_floats(verdict: Verdict) -> bool:
 
 def _is_settled(verdict: Verdict) -> bool:
     """Whether the answer is certified, and as sharp as is cheap to have."""
-    assessment = verdict.assessment
-    if verdict.dual.program.size <= HAND_SIZED:
-        return verdict.holds and assessment.blur <= TOLERANCE
-    return verdict.holds and (assessment.blur <= _ROUGHLY or bool(assessment.vanishing))
+    assessment, size = verdict.assessment, verdict.dual.program.size
+    if not verdict.holds:
+        return False
+    if size <= HAND_SIZED:
+        return assessment.blur <= TOLERANCE and not is_degenerate(verdict)
+    if size > _MEDIUM_SIZED:
+        return assessment.blur <= _ROUGHLY or bool(assessment.vanishing)
+    # Components show that a vector is zero. A kernel's values may only have rounded it away.
+    is_zero = bool(assessment.vanishing) and assessment.vanishing.isdisjoint(
+        verdict.recovered.frame.geometries
+    )
+    return assessment.blur <= _CLOSELY or is_zero
 
 
 def _deadline(task: Task, seconds: float = ESCALATION_SECONDS) -> float:

@@ -114,7 +114,8 @@ def test_a_multiplier_left_over_from_rounding_is_no_support_vector():
 
 
 @pytest.mark.parametrize("model", ["least-squares", "squared-hinge"])
-def test_a_squared_loss_on_unscaled_data_is_certified_in_floats(model):
+def test_a_squared_loss_on_unscaled_data_is_certified_in_floats(model, monkeypatch):
+    monkeypatch.setattr("symsvm.solvers.escalation.MOST_PRECISE", 0)
     x, y = np.tile(CLOUD * 1000, (40, 1)), np.tile(LABELS, 40)
     solution = solved(model, x=x, y=y, C=100)
     assert (solution.status, solution.certificate.arithmetic) == ("optimal", "floating")
