@@ -1,6 +1,10 @@
 """Solve a model on data, and certify the answer or say why there is none."""
 
+import signal
+import threading
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -69,17 +73,18 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"--save and --test need a `decision` line in the model {model.name}. Add one.")
     table, givens = read_givens(model, arguments)
     test = None if arguments.test is None else read_test(model, table, arguments)
-    fit = solve(
-        model,
-        table,
-        kernel=options.kernels(arguments, model),
-        exact=arguments.exact,
-        solver=arguments.solver,
-        form=arguments.form,
-        multiclass=arguments.multiclass,
-        standardize=arguments.standardize,
-        given=givens,
-    )
+    with _ending_at_ctrl_c() if arguments.exact else nullcontext():
+        fit = solve(
+            model,
+            table,
+            kernel=options.kernels(arguments, model),
+            exact=arguments.exact,
+            solver=arguments.solver,
+            form=arguments.form,
+            multiclass=arguments.multiclass,
+            standardize=arguments.standardize,
+            given=givens,
+        )
     status = STATUSES.get(fit.status, output.NO)
     tested = predict_table(fit.rule, test) if test is not None and fit.can_predict else None
     is_saved = arguments.save is not None and status == output.DONE
@@ -97,6 +102,20 @@ def run(arguments: Namespace) -> int:
     if arguments.save is not None and not is_saved:
         output.warn(f"{arguments.save} was not written, because the status is {fit.status}.")
     return status
+
+
+@contextmanager
+def _ending_at_ctrl_c() -> Iterator[None]:
+    """Python sees no signal during one of FLINT's long calls, so the system is left to end the process."""
+    is_ours = threading.current_thread() is threading.main_thread()
+    if not is_ours or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _require_outputs(arguments: Namespace) -> None:

@@ -45,6 +45,9 @@ def _detect(text: str) -> str:
         for mark in candidates
     }
     candidates = [mark for mark in candidates if words[mark] == min(words.values())]
+    # Of those, the true one is in the header too.
+    reach = {mark: sum(mark in _PADDING.sub(r"\1", line) for line in lines) for mark in candidates}
+    candidates = [mark for mark in candidates if reach[mark] == max(reach.values())]
     if len(candidates) < 2:
         return candidates[0] if candidates else _lone_column(lines)
     from clevercsv import Detector

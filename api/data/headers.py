@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import compress, islice, pairwise
 
-from symsvm.data.cells import counted, is_missing, is_number, listed, quoted, tidy
+from symsvm.data.cells import counted, is_missing, is_number, listed, loosely, quoted, tidy
 from symsvm.data.texts import SEPARATOR, TextSheet
 from symsvm.derivations.errors import InputError, Place
 
@@ -39,6 +39,9 @@ class _Body:
         fits = len(row) == self.width and all(is_number(text) or is_missing(text) for text in numbers)
         return fits and any(numbers)
 
+    def is_title(self, row: list[str]) -> bool:
+        return 0 in self.numeric and row[0].isalpha() and not is_missing(row[0])
+
     def is_named_by(self, row: list[str]) -> bool:
         """Whether words head every column of numbers, even if `y` also heads a column of y and n."""
         words = [text for column, text in enumerate(row) if column in self.numeric]
@@ -58,10 +61,13 @@ def find_table(
     body = _body(_rows(plain if len(plain) > 1 else records))
     records, lines, comments = _without_comments(records, lines, body)
     rows = _rows(records)
-    top = _first_data_row(rows, body)
+    apart = {row for row, (line, next_line) in enumerate(pairwise(lines[:SAMPLE])) if next_line > line + 1}
+    top = _first_data_row(rows, body, apart)
     if header is None and top == 0:
         top = int(_is_counted_header(rows, body, Place(source, lines[0])))
-    named_by = None if header is False else _header_row(rows[:top], body.width)
+    named_by = None if header is False else _header_row(rows[:top], body.width, apart)
+    if header is None and named_by == 0 and 0 in apart and body.resembles(rows[0]) and body.is_title(rows[0]):
+        named_by = None  # A title with a number in it.
     if header and named_by is None:
         named_by, top = top, top + 1
     if header is False and top and len(rows[top - 1]) == body.width:
@@ -75,6 +81,7 @@ def find_table(
         None if named_by is None else _names(rows[named_by], rows[top:], body, Place(source, lines[named_by]))
     )
     records, lines = _of_width(records[top:], lines[top:], body.width, source)
+    _refuse_totals(records, Place(source, lines[-1]))
     blank = _blank_columns(records, names, body.width)
     return TextSheet(
         source=source,
@@ -135,11 +142,17 @@ def _body(rows: list[list[str]]) -> _Body:
     return _Body(width, numeric, frozenset(cell for cell in seen_later if texts[cell] > 1))
 
 
-def _first_data_row(rows: list[list[str]], body: _Body) -> int:
-    """Everything from the last line of words on is data, so that a faulty row is refused and not skipped."""
+def _first_data_row(rows: list[list[str]], body: _Body, apart: set[int]) -> int:
+    """Everything from the last line of words on is data, so that a faulty row is refused and not skipped.
+
+    The rows in `apart` have a blank line under them, as a title often does.
+    """
     top = 0
     for position, row in enumerate(rows):
-        has_header = _header_row(rows[:top], body.width) is not None
+        has_header = _header_row(rows[:top], body.width, apart) is not None
+        if position == 0 and 0 in apart and 1 not in apart and body.is_title(row):
+            top = 1
+            continue
         if has_header and any(text[:1].isdigit() for c, text in enumerate(row) if c in body.numeric):
             break
         if not body.resembles(row) or (body.is_named_by(row) and not has_header):
@@ -167,7 +180,7 @@ def _is_counted_header(rows: list[list[str]], body: _Body, place: Place) -> bool
     return False
 
 
-def _header_row(above: list[list[str]], width: int) -> int | None:
+def _header_row(above: list[list[str]], width: int, apart: set[int]) -> int | None:
     """Of titles, group names, names and units, the names are the most varied."""
     variety = [
         len(set(_uncommented(row)) - {""}) if len(row) >= width - 1 and not row[0].startswith("@") else 0
@@ -180,7 +193,9 @@ def _header_row(above: list[list[str]], width: int) -> int | None:
     ]
     if width <= 2:  # A title fills as many cells as the header of a single column.
         fitting = [row for row in fitting if len(above[row]) >= width]
-    return max(fitting, key=lambda row: (variety[row], -_units(above[row]), row), default=None)
+    return max(
+        fitting, key=lambda row: (variety[row], row not in apart, -_units(above[row]), row), default=None
+    )
 
 
 def _units(row: list[str]) -> int:
@@ -205,10 +220,14 @@ def _names(header: list[str], rows: list[list[str]], body: _Body, place: Place) 
     first = [row[0] for row in rows]
     # R's write.table gives the column of row names no cell in the header.
     is_distinct = len(names) + 1 == body.width and len(set(first)) == len(first)
-    if is_distinct and all(text.isdecimal() or not is_number(text) for text in first):
+    counts_up = all(map(str.isdecimal, first)) and first == sorted(first, key=int)
+    if is_distinct and (counts_up or not any(map(is_number, first))):
         return ("", *names)
     cause = f"the header has {counted(len(names), 'name')}, but the rows have {body.width} cells."
-    raise InputError(f"{cause} Name every column, and put quotes around a decimal comma.", place)
+    raise InputError(
+        f"{cause} Name every column and put quotes around a decimal comma, or pass --header no for a title.",
+        place,
+    )
 
 
 def _of_width(records: list[str], lines: list[int], width: int, source: str) -> tuple[list[str], list[int]]:
@@ -222,6 +241,14 @@ def _of_width(records: list[str], lines: list[int], width: int, source: str) -> 
             raise InputError(f"{cause} {advice}", Place(source, lines[row], min(found, width) + 1))
         records[row] = SEPARATOR.join(texts[:width])
     return records, lines
+
+
+def _refuse_totals(records: list[str], place: Place) -> None:
+    """Where its word is in a column that is not in use, a last row of totals would pass for a sample."""
+    words = (loosely(text).rstrip(":") for text in records[-1].split(SEPARATOR, 2)[:2])
+    word = next((word for word in words if word in ("total", "totals", "grand total", "sum")), None)
+    if word and len(records) > 2 and not any(word in record.casefold() for record in records[:-1]):
+        raise InputError(f"this row is called {quoted(word)}, so it is no sample. Remove it.", place)
 
 
 def _blank_columns(records: list[str], names: tuple[str, ...] | None, width: int) -> frozenset[int]:

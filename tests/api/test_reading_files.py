@@ -52,6 +52,7 @@ WITH_HEADER = {
     "padded title": "Survey,,\nRows:,4,\n,,\n" + CLEAN,
     "units": CLEAN.replace("kind\n", "kind\n(cm),(cm),-\n"),
     "bare units": CLEAN.replace("kind\n", "kind\ncm,mm,text\n"),
+    "title with a year, and spaces": "Survey of 2024\n\n" + CLEAN.replace(",", " "),
     "title with a time": "Exported 12:30\n" + CLEAN,
     "aligned with tabs": CLEAN.replace(",", "\t").replace("-3\t", "-3\t\t"),
     "group names": "Size,,Class\n" + CLEAN,
@@ -90,6 +91,7 @@ def test_no_row_is_lost_without_a_header(read, content):
 def test_decimal_commas_with_numeric_labels_and_no_header(read):
     assert read("1,5;2,5;1\n3,5;4,5;0\n").features.tolist() == [[1.5, 2.5], [3.5, 4.5]]
     assert read("1,5 2,5 1\n3,5 4,5 0\n").features.tolist() == [[1.5, 2.5], [3.5, 4.5]]
+    assert read("x y\n1,5 dog\n3,5 cat\n").features.tolist() == [[1.5], [3.5]]
     assert read("1,5\t1\n3,5\t0\n").features.tolist() == [[1.5], [3.5]]
 
 
@@ -144,6 +146,7 @@ def test_the_later_class_is_positive(read, labels, classes, signs):
         ("month,y\n01/2020,a\n11/2020,b\n", "d.csv:2:1: `01/2020`"),
         ("x;y\n1.234;a\n2.345.678;b\n", "d.csv:3:1: .*--decimal comma"),
         ('x,y\n1,"a\n2,b\n3,"a\n4,b\n5,a\n', "d.csv:2: a quotation mark opens here"),
+        ("name,x,t\na,1,2\nb,2,3\nTotal,3,5\n", "d.csv:4: this row is called `total`"),
         ("", "no data"),
         ("x,y\n", "no rows"),
         ("1\n2\n", "no column is left for the features"),
