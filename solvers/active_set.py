@@ -7,15 +7,18 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from math import sqrt
+from typing import cast
 
 import numpy as np
 
+from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.numeric.program import Array, Program
+from symsvm.derivations.numeric.spaces import definiteness
 from symsvm.solvers.assessment import Judge
 from symsvm.solvers.central_path import central_path
 from symsvm.solvers.faces import Face, Faces, Iterate, Step
 from symsvm.solvers.first_faces import first_step
-from symsvm.solvers.hessians import COARSE_RIDGE, KernelHessian, hessian_of
+from symsvm.solvers.hessians import COARSE_RIDGE, KernelHessian, LowRankHessian, hessian_of
 from symsvm.solvers.inverses import NotConvex
 from symsvm.solvers.newton import NEGLIGIBLE, newton
 from symsvm.solvers.outcome import Outcome, Progress, Report
@@ -35,13 +38,25 @@ MOST_PATH_ENTRIES = 40_000
 
 
 def active_set(judge: Judge, report: Report) -> Outcome:
+    failures = []
+    for program in _forms(judge):
+        outcome = _solve(judge, program, report)
+        if outcome.status != "failed":
+            return outcome
+        failures.append(outcome)
+    return min(failures, key=lambda outcome: outcome.residual)
+
+
+def _forms(judge: Judge) -> Iterator[Program]:
+    """The program, stiffened where its kernels may be positive only on the equalities."""
     program = with_slacks(judge.program)
-    outcome = _solve(judge, program, report)
-    may_be_indefinite = any(term.gram.features is None for term in program.kernels)
-    if outcome.status != "failed" or not may_be_indefinite or not len(program.targets):
-        return outcome
-    second = _solve(judge, stiffened(program, 4 * judge.stiffness), report)
-    return second if second.status != "failed" or second.residual < outcome.residual else outcome
+    kernels = [cast(Gram, term.gram).kernel for term in program.kernels if len(program.targets)]
+    doubtful = [kernel for kernel in kernels if definiteness(kernel) != "positive"]
+    # A matrix or a Python function has no proof, but is usually positive.
+    if all(kernel.formula is None for kernel in doubtful):
+        yield program
+    if doubtful:
+        yield stiffened(program, 4 * judge.stiffness)
 
 
 def _solve(judge: Judge, program: Program, report: Report) -> Outcome:
@@ -105,7 +120,7 @@ def _methods(faces: Faces, curvatures: Array, crossing: float | None) -> list[It
         return [_kernel_steps(faces, hessian, curvatures, crossing)]
     start = Step(faces.origin, _all_free(faces), crossing + faces.stiffness / 300)
     steps = newton(faces, start, LEAST_DAMPING * faces.stiffness)
-    if not is_boxed:
+    if not (is_boxed and isinstance(hessian, LowRankHessian)):
         return [steps]
     path = central_path(faces, hessian.factor)
     return [path, steps] if hessian.factor.size <= MOST_PATH_ENTRIES else [steps, path]

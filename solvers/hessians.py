@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from scipy.linalg import lapack
@@ -21,8 +21,9 @@ from symsvm.solvers.row_cache import RowCache
 
 #: A ridge of this share of the diagonal hides the rounding of single precision.
 COARSE_RIDGE = 3e-5
-#: Entries in the low-rank model that preconditions conjugate gradients.
+#: The most entries in a low-rank model of Q.
 MODEL_ENTRIES = 16_000_000
+MOST_FACTORED_POINTS = 3_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,33 @@ class LowRankHessian:
         if len(free) <= part.shape[1] + 16:
             return cholesky(part @ part.T, ridge), push
         return woodbury(part, ridge), push
+
+
+@dataclass(frozen=True, eq=False)
+class SpreadHessian:
+    """Q = Bᵀ F Fᵀ B for a sparse B with far more variables than points, as when each pair has one."""
+
+    spread: Any
+    factor: Array
+
+    def times(self, chosen: Array, values: Array) -> Array:
+        coefficients = self.spread @ np.bincount(chosen, values, self.spread.shape[1])
+        return np.asarray(self.spread.T @ (self.factor @ (coefficients @ self.factor)))
+
+    def system(
+        self, free: Array, ridge: Array, moved: Array, changes: Array, coarse: bool
+    ) -> tuple[Operator, Array]:
+        part, factor, push = self.spread[:, free], self.factor, self.times(moved, changes)[free]
+        if len(free) <= 2 * factor.shape[1]:
+            rows = part.T @ factor
+            return cholesky(rows @ rows.T, ridge), push
+        core = cholesky(factor.T @ (part.multiply(1 / ridge) @ part.T @ factor), 1.0)
+
+        def solve(right: Array) -> Array:
+            weights = core((part @ (right / ridge).T).T @ factor)
+            return np.asarray((right - (part.T @ (factor @ weights.T)).T) / ridge)
+
+        return solve, push
 
 
 class KernelHessian:
@@ -132,13 +160,32 @@ class KernelHessian:
         return conjugate_gradients(times, ridge, woodbury(model, ridge + max(missed, 0) / len(probes)))
 
 
-Hessian = LowRankHessian | KernelHessian
+Hessian = LowRankHessian | SpreadHessian | KernelHessian
 
 
 def hessian_of(program: Program) -> Hessian:
     rank = sum(np.inf if t.gram.features is None else t.gram.features.shape[1] for t in program.kernels)
     factor = low_rank_factor(program) if rank <= max(64, min(program.size / 8, 1000)) else None
-    return KernelHessian(program) if factor is None else LowRankHessian(factor)
+    if factor is not None:
+        return LowRankHessian(factor)
+    return _through_points(program) or KernelHessian(program)
+
+
+def _through_points(program: Program) -> Hessian | None:
+    """Where variables reach several points each and outnumber them, the points' matrix is factorised."""
+    if len(program.kernels) != 1 or program.factors is not None or program.coupling is not None:
+        return None
+    (term,) = program.kernels
+    if term.owners is not None or not 0 < term.gram.size <= min(program.size / 2, MOST_FACTORED_POINTS):
+        return None
+    matrix = term.gram.block()
+    root, order, rank, _ = lapack.dpstrf(matrix, lower=True)
+    factor = np.tril(root)[np.argsort(order), : max(rank, 1)]
+    if not abs(factor @ factor.T - matrix).max() <= 1e-11 * matrix.diagonal().max():
+        return None
+    if program.size * rank <= 8 * len(term.spread.values):
+        return LowRankHessian(term.spread.T @ factor)
+    return SpreadHessian(term.spread.compressed(), factor)
 
 
 def _dense_system(block: Array, ridge: Array, changes: Array, coarse: bool) -> tuple[Operator, Array]:

@@ -18,7 +18,8 @@ from symsvm.solvers.inverses import NotConvex
 BATCH = 96
 #: How fast the damping may change from one step to the next.
 FASTEST_RISE, FASTEST_FALL = 3, 30
-MOST_PIVOTS = 60
+#: Newton's method cannot take over where Q is indefinite, so pivoting goes on for longer there.
+MOST_PIVOTS, MOST_INDEFINITE_PIVOTS = 60, 500
 #: Its multiples spread evenly over any run of rows, such as one class.
 GOLDEN = 0.6180339887498949
 
@@ -27,7 +28,9 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
     """Steps from `start`, until the face is right or progress ends."""
     here, face, damping = start.here, start.face, start.damping
     fewest, ceiling, floor = np.inf, np.inf, 0.0
-    for _ in range(MOST_PIVOTS):
+    for count in range(MOST_INDEFINITE_PIVOTS):
+        if count == MOST_PIVOTS and not floor:
+            return
         try:
             here = faces.minimise(here, face, face.values, damping)
         except NotConvex:
@@ -48,7 +51,8 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
             return
         if not corrections:
             yield Step(here, Face(is_free, values), damping, damping * abs(values - face.values).max(), 0)
-            return
+            if not floor:
+                return
         # Damp in proportion to the error, as Levenberg and Marquardt do.
         typical = sqrt(values.dot(values) / max(used, 1))
         wanted = error / typical if typical else damping
@@ -62,7 +66,12 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
             lots = (entering * GOLDEN + used * GOLDEN**0.5) % 1
             entering = entering[(abs(violations) * lots).argpartition(-quota)[-quota:]]
         is_free[entering] = True
-        face, fewest, ceiling = Face(is_free, values), min(fewest, corrections), 1e5 * error
-        yield Step(here, face, damping, error, corrections)
+        face, fewest, ceiling = (
+            Face(is_free, values),
+            min(fewest, corrections),
+            np.inf if floor else 1e5 * error,
+        )
+        if corrections:
+            yield Step(here, face, damping, error, corrections)
         if (has_relapsed and not floor) or not staying + len(entering):
             return

@@ -207,3 +207,37 @@ def test_a_rare_class_that_leaves_w_at_zero_puts_the_other_on_the_margin(C):
     y[20:] = 1
     program = programs.soft_margin(x, y, C=C)
     assert -program.objective(solved(program).point) == pytest.approx(2 * 20 * C, rel=1e-10)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "polynomial(degree=2)"])
+@pytest.mark.parametrize("diagonal", [None, np.ones(900)])
+def test_variables_for_pairs_are_solved_through_the_points(kernel, diagonal):
+    x, y = blobs(30)
+    (first, second), variables = np.indices((30, 30)).reshape(2, -1), np.tile(np.arange(900), 2)
+    spread = Sparse(np.r_[first, second], variables, np.repeat([1.0, -1], 900), (30, 900))
+    program = programs.build(x, kernel, np.ones(900), y[second] - y[first] - 1, 1, diagonal=diagonal)
+    program = replace(program, kernels=(replace(program.kernels[0], spread=spread),))
+    assert not isinstance(hessians.hessian_of(program), hessians.KernelHessian)
+    solved(program, "active-set")
+
+
+@pytest.mark.parametrize("C", [1, 100])
+@pytest.mark.parametrize("seed", range(3))
+def test_pivoting_alone_reaches_a_stationary_point_of_an_indefinite_kernel(seed, C):
+    solved(programs.soft_margin(*blobs(250, 6, seed), "sigmoid(gamma=1/6)", C), "active-set")
+
+
+@pytest.mark.parametrize("model", ["soft_margin", "no_bias", "svr", "nu_svr"])
+def test_the_central_path_shows_the_face_of_a_linear_problem(model):
+    x, y = blobs(300)
+    program = getattr(programs, model)(x, y + ("svr" in model) * np.sin(x[:, 1]), "linear")
+    program.upper[::7] = 0
+    assert solved(program, "active-set").iterations <= 2
+
+
+def test_products_near_held_values_keep_no_rounding_of_larger_ones():
+    program = programs.soft_margin(*blobs(500), "rbf")
+    hessian, point = hessians.KernelHessian(program), np.arange(500) % 3 / 2
+    for changed in (2, 1e12):
+        hessian.hold(np.r_[changed, point[1:]])
+        assert hessian.products(point)[0] == pytest.approx(program.products(point)[0], abs=1e-12)
