@@ -91,12 +91,11 @@ class Predictor:
     def decision(self, points: object, exact: bool = False) -> Array:
         """The function at each row. With several new vectors, `points` maps their names to their rows."""
         rule, new = self.rule, self._read(points)
-        count = new.sizes[NEW.size.name]
         if exact:
             if not self.is_exact:
                 raise InputError("this fit was not solved in exact mode, so it has no exact decisions")
-            return elementwise(to_sympy, self._precisely(new, np.arange(count)))
-        frame = self._in_floats(new)
+            return elementwise(to_sympy, self._precisely(new, np.arange(new.sizes[NEW.size.name])))
+        frame = self._rounded.extended(self._centred(new))
         with np.errstate(all="ignore"):
             decisions = np.asarray(rule.value(frame), float)
             if not self.arithmetic.is_float:
@@ -111,7 +110,11 @@ class Predictor:
     def term_sizes(self, points: object) -> Array:
         """The function at each row with every term made positive, which is the scale of its rounding."""
         with np.errstate(all="ignore"):
-            return np.asarray(self.rule.size(self._in_floats(self._read(points))), float)
+            return np.asarray(self.rule.size(self._rounded.extended(self.new_values(points))), float)
+
+    def new_values(self, points: object) -> dict[str, Any]:
+        """The checked points and their number, as a frame of floats holds them."""
+        return self._centred(self._read(points))
 
     def formula(self) -> Expr:
         """The function of x1, x2, …, multiplied out where the kernel is a polynomial."""
@@ -136,14 +139,14 @@ class Predictor:
                 raise InputError(f"the fit takes {dimension} features, but `{name}` has {found}")
         return Givens(written, floats, {NEW.size.name: sizes[NEW.size.name][0] if names else 1})
 
-    def _in_floats(self, new: Givens) -> Frame:
+    def _centred(self, new: Givens) -> dict[str, Any]:
         centred = {
-            given.name: moved_by(given, new, self.origins[given.name])
+            new_name(given.name): moved_by(given, new, self.origins[given.name])
             if given.name in self.origins
             else new.floats[given.name]
             for given in self.rule.new
         }
-        return self._at(self._rounded, centred, new.sizes[NEW.size.name])
+        return {**new.sizes, **centred}
 
     def _precisely(self, new: Givens, rows: Array) -> Array:
         chosen = Givens(
@@ -152,14 +155,10 @@ class Predictor:
             {},
         )
         points = {
-            name: chosen.rational(name) - RATIONAL.array(self.origins.get(name, 0)) for name in new.floats
+            new_name(name): chosen.rational(name) - RATIONAL.array(self.origins.get(name, 0))
+            for name in new.floats
         }
-        return np.asarray(self.rule.value(self._at(self._precise, points, len(rows))))
-
-    def _at(self, fitted: Frame, points: Mapping[str, Array], count: int) -> Frame:
-        return fitted.extended(
-            {NEW.size.name: count, **{new_name(name): rows for name, rows in points.items()}}
-        )
+        return np.asarray(self.rule.value(self._precise.extended({NEW.size.name: len(rows), **points})))
 
     @cached_property
     def _rounded(self) -> Frame:

@@ -1,7 +1,10 @@
 """Splitting classes into binary problems, and combining the machines' decisions."""
 
 import numpy as np
+import pytest
 
+import symsvm
+from symsvm.solvers import panels
 from symsvm.solvers.multiclass import class_scores, classify, splits
 
 CODES = np.array([2, 0, 1, 0, 2])
@@ -34,3 +37,15 @@ def test_votes_decide_and_every_tie_goes_to_the_earlier_class():
 
 def test_confidence_breaks_a_tie_and_never_overturns_a_vote():
     assert class_scores(np.array([[-1, 5, -1], [-1e-9, -1e-9, 1e9]]), 3).argmax(axis=1).tolist() == [2, 0]
+
+
+@pytest.mark.parametrize("shift", [0, 1e7])
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "polynomial(degree=2, gamma=1e-14)"])
+def test_machines_decide_together_as_they_do_alone(kernel, shift, monkeypatch):
+    monkeypatch.setattr(panels, "MOST_MACHINES", 4)
+    random = np.random.default_rng(0)
+    x, new = random.normal(size=(2, 48, 3)).round(1) + shift
+    x[:8] = x[8:16]
+    predictors = [each.predictor for each in symsvm.solve(x=x, y=np.arange(48) % 4, kernel=kernel).solutions]
+    together = panels.Panel(tuple(predictors)).decisions(new)
+    assert np.allclose(together, [each.decision(new) for each in predictors], rtol=0, atol=1e-12)

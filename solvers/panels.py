@@ -1,0 +1,83 @@
+"""The decisions of several machines, which read the new points and evaluate each kernel value once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from symsvm.derivations.kernels.catalogue import Kernel
+from symsvm.derivations.numeric.program import Array
+from symsvm.derivations.numeric.supports import Combination
+from symsvm.derivations.numeric.translations import new_name
+from symsvm.solvers.predictor import Predictor
+
+#: Machines at a time. Each has a coefficient for every support vector of the others.
+MOST_MACHINES = 256
+
+
+@dataclass(frozen=True, eq=False)
+class _Stack:
+    """One vector unknown of each machine, as a column of coefficients on the points that any of them uses."""
+
+    names: tuple[str, str]
+    kernel: Kernel
+    points: Array
+    coefficients: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Predictors of one model, under the same kernels."""
+
+    predictors: tuple[Predictor, ...]
+
+    def decisions(self, points: object) -> list[Array]:
+        """Each predictor's function at the points, in the number type of its fit."""
+        if self._batches is None:
+            return [each.decision(points, exact=each.is_exact) for each in self.predictors]
+        first, columns = self.predictors[0], []
+        new = first.new_values(points)
+        with np.errstate(all="ignore"):
+            for batch, stacks in self._batches:
+                frames = [each.fitted.extended(new) for each in batch]
+                for stack in stacks:
+                    products = stack.kernel.times(new[stack.names[1]], stack.points, stack.coefficients)
+                    for frame, column in zip(frames, np.ascontiguousarray(products.T), strict=True):
+                        frame.cache["inner", *stack.names] = frame.cache["inner", *stack.names[::-1]] = column
+                columns += [np.asarray(first.rule.value(frame), float) for frame in frames]
+        return columns
+
+    @cached_property
+    def _batches(self) -> list[tuple[Sequence[Predictor], list[_Stack]]] | None:
+        """None where the machines have nothing to share, or each needs the points in a form of its own."""
+        if len(self.predictors) < 2 or any(p.origins or not p.arithmetic.is_float for p in self.predictors):
+            return None
+        batches = (
+            self.predictors[k : k + MOST_MACHINES] for k in range(0, len(self.predictors), MOST_MACHINES)
+        )
+        return [(batch, list(_stacks(batch))) for batch in batches]
+
+
+def _stacks(predictors: Sequence[Predictor]) -> Iterator[_Stack]:
+    first = predictors[0]
+    for space, kernel in zip(first.rule.model.spaces, first.kernels, strict=True):
+        unknowns = [each.name for each in space.unknowns if each.name in first.values and not each.indices]
+        for unknown in unknowns if kernel.name != "precomputed" else ():
+            vectors = [each.values[unknown] for each in predictors]
+            stacked = (np.array(vectors), np.eye(len(vectors))) if kernel.is_linear else _united(vectors)
+            for given in (given for given in first.rule.new if given in space.givens and len(stacked[0])):
+                yield _Stack((unknown, new_name(given.name)), kernel, *stacked)
+
+
+def _united(vectors: Sequence[Combination]) -> tuple[Array, Array]:
+    """The distinct points of the combinations, and each one's coefficients on them."""
+    points = np.ascontiguousarray(np.concatenate([each.points for each in vectors]))
+    rows = points.view(np.dtype((np.void, points.itemsize * points.shape[1]))).ravel()
+    _, firsts, places = np.unique(rows, return_index=True, return_inverse=True)
+    machines = np.repeat(np.arange(len(vectors)), [len(each.points) for each in vectors])
+    coefficients = np.zeros((len(firsts), len(vectors)))
+    np.add.at(coefficients, (places, machines), np.concatenate([each.coefficients for each in vectors]))
+    return points[firsts], coefficients
