@@ -6,16 +6,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from symsvm.derivations.numeric.arithmetic import FLOATING
 from symsvm.derivations.numeric.program import Array, Program, Sparse
 from symsvm.solvers.certificate import TOLERANCE
 from symsvm.solvers.intervals import ActiveSet, active_set
-from symsvm.solvers.linear_programs import flatness, lowest_vertex, rank, uncurved
+from symsvm.solvers.linear_programs import flatness, in_floats, lowest_vertex, rank, uncurved
+from symsvm.solvers.polynomial_features import with_features
 from symsvm.solvers.solution import Note
 from symsvm.solvers.verdicts import Verdict
 
 #: Up to this many entries, a rank is cheaper than a linear program.
 _DENSE_ENTRIES = 250_000
 _DOUBTFUL = 1e-7
+#: Among more variables than this, a flat direction is looked for in floats.
+_MOST_RATIONAL = 300
 
 
 def is_degenerate(verdict: Verdict) -> bool:
@@ -47,6 +51,10 @@ def _can_move(verdict: Verdict, active: ActiveSet, chosen: Array, is_binding: Ar
     program, arithmetic = verdict.dual.program, verdict.dual.instance.arithmetic
     if not len(chosen):
         return False
+    if len(chosen) > _MOST_RATIONAL and not arithmetic.is_float:
+        program, arithmetic = in_floats(program), FLOATING
+    if arithmetic.is_float:
+        program = with_features(program)
     rows = program.rows.take_columns(chosen)
     equalities = Sparse.stack([flatness(program, chosen), rows.take_rows(np.flatnonzero(is_binding))])
     inequalities = rows.take_rows(np.flatnonzero(active.is_tight & ~is_binding))

@@ -14,7 +14,7 @@ import numpy as np
 
 from symsvm.derivations.numeric.arithmetic import is_finite
 from symsvm.derivations.numeric.dual import Dual
-from symsvm.derivations.numeric.program import Array, Program
+from symsvm.derivations.numeric.program import Array, GramOperator, Program
 from symsvm.solvers.penalties import penalty_of
 from symsvm.solvers.recovery import Recovered, formulas
 from symsvm.solvers.solution import Certificate
@@ -22,6 +22,8 @@ from symsvm.solvers.solution import Certificate
 TOLERANCE = 1e-9
 #: An objective within this many roundings of its terms is taken to have cancelled to zero.
 _CANCELLED = 10_000
+#: Unless the points' squared distances are below this share of their squared lengths, which make those terms.
+_LEAST_SPREAD = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +83,7 @@ def assess(dual: Dual, recovered: Recovered) -> Assessment:
     )
     has_cancelled = max(abs(primal), abs(dual_value)) < _CANCELLED * roundoff * uncancelled
     if has_cancelled and not terms and frame.arithmetic.is_float:
-        # Rounding a kernel's values can hide an objective that the points themselves leave well above zero.
-        has_cancelled = not any(
-            penalties[name].uncancelled and dual.instance.kernels[lift.space or 0].formula is not None
-            for name, lift in dual.lifts.items()
-            if name in frame.geometries
-        )
+        has_cancelled = all(_is_resolved(term.gram) for term in program.kernels)
     size = uncancelled if has_cancelled else max(abs(primal), abs(dual_value))
     unit = min(largest, size / weight) if weight else largest
 
@@ -115,6 +112,15 @@ def assess(dual: Dual, recovered: Recovered) -> Assessment:
         ),
         blur=np.inf if has_cancelled else max(blurs, default=0.0),
     )
+
+
+def _is_resolved(gram: GramOperator) -> bool:
+    """Whether the points differ in feature space by more than rounding the kernel's values could hide."""
+    if gram.features is not None:
+        return True
+    squares = gram.diagonal()
+    distances = squares + squares[0] - 2 * gram.block(np.arange(1))[0]
+    return bool(abs(distances).max() >= _LEAST_SPREAD * abs(squares).max())
 
 
 def _misses(dual: Dual, recovered: Recovered) -> _Misses:

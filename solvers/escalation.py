@@ -40,7 +40,8 @@ _NEAR = 1e-4
 
 def find_obstacle(task: Task, rough: Program, runaway: Array, deadline: float) -> Ray | Unbounded | None:
     """A proof that there is no solution. An empty dual means unbounded only if the primal is feasible."""
-    return find_ray(task, with_features(rough), runaway, deadline) or find_unbounded(task, deadline)
+    rough = with_features(rough) if task.has_rational_kernels else rough
+    return find_ray(task, rough, runaway, deadline) or find_unbounded(task, deadline)
 
 
 def solve_precisely(task: Task, rough: Verdict, deadline: float) -> Finding | None:
@@ -53,6 +54,8 @@ def solve_precisely(task: Task, rough: Verdict, deadline: float) -> Finding | No
         face = _face(dual.program, reached.point, dual.instance.arithmetic)
         if not task.exact and (verdict := _certified(dual, reached)):
             if verdict.assessment.blur <= TOLERANCE:
+                return verdict
+            if found and verdict.assessment.vanishing and program.size > HAND_SIZED:
                 return verdict
             found = verdict
         # Only rationals give an exact answer, or prove that a direction is flat or a vector zero.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, cast
 
 import numpy as np
@@ -44,15 +44,30 @@ def lowest_vertex(program: Program) -> Array | None:
 
 def _rough_start(program: Program) -> Start | None:
     """The face of the vertex that floats find."""
-    rows = replace(program.rows, values=program.rows.values.astype(float))
-    linear, lower, upper, targets = (
-        each.astype(float) for each in (program.linear, program.lower, program.upper, program.targets)
-    )
-    vertex = lowest_vertex(Program(linear, lower, upper, rows, targets, program.is_equality))
+    rough = in_floats(program)
+    rows, lower, upper, targets = rough.rows, rough.lower, rough.upper, rough.targets
+    vertex = lowest_vertex(rough)
     if vertex is None:
         return None
     is_tight = rows @ vertex - targets <= _RANK_TOLERANCE * (abs(rows) @ abs(vertex) + abs(targets))
     return Start((lower < vertex) & (vertex < upper), vertex >= upper, is_tight | program.is_equality)
+
+
+def in_floats(program: Program) -> Program:
+    """A program of rationals, rounded."""
+
+    def rounded(part: Any) -> Any:
+        if isinstance(part, Sparse):
+            return replace(part, values=rounded(part.values))
+        return part.astype(float) if isinstance(part, np.ndarray) and part.dtype == object else part
+
+    grams = (cast(Gram, term.gram) for term in program.kernels)
+    kernels = tuple(
+        KernelTerm(Gram(gram.kernel, rounded(gram.points), float(gram.weight)), rounded(term.spread))
+        for gram, term in zip(grams, program.kernels, strict=True)
+    )
+    parts = {each.name: rounded(getattr(program, each.name)) for each in fields(program)}
+    return Program(**parts | {"kernels": kernels, "constant": float(program.constant)})
 
 
 def rank(matrix: Array) -> int:
