@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from itertools import product
 
-from sympy import Add, Expr, Mul, S, Symbol
+from sympy import Add, Expr, Mul, Pow, S, Symbol
 
 from symsvm.derivations.algebra.factoring import content
-from symsvm.derivations.algebra.nodes import summed
+from symsvm.derivations.algebra.nodes import Dot, summed
 from symsvm.derivations.algebra.normal import ZERO, Normal, atom, mentions, normal_form, term
 from symsvm.derivations.algebra.signs import is_nonnegative, is_positive
 from symsvm.derivations.algebra.tidy import Style, tidy
@@ -185,7 +185,8 @@ def _varying_curvature(unknown: Declaration, primal: Problem, model: Model) -> I
     symbols = {each.symbol for each in stated.unknowns}
     sides = next((c.relation.sides for c in stated.constraints if c.place == place), (stated.objective,))
     side = max(sides, key=lambda each: degree(each, symbols))
-    side = next((part for part in walk(side) if degree(part, symbols) == 2), side)
+    own = {unknown.symbol} & symbols or symbols
+    side = next((part for part in walk(side) if isinstance(part, Pow | Dot) and degree(part, own) == 2), side)
     radii = [u for u in stated.unknowns if not u.indices and u.symbol in symbols_in(*sides)]
     radii = [u for u in radii if u.symbol not in symbols_in(side)]
     bounds = [(u, c) for u in radii for c in stated.constraints if u.symbol in c.relation.sides]
