@@ -9,12 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
+from flint import arb
 from sympy import Abs, Add, Dummy, Expr, Function, Max, Min, Mul, Pow, S, Symbol, lambdify, sqrt
 
 from symsvm.derivations.algebra.nodes import Dot, Norm, Vector, is_vector
+from symsvm.derivations.numeric.arithmetic import RATIONAL
 from symsvm.derivations.numeric.program import Array
 
 X, Z = Vector("x"), Vector("z")
@@ -137,9 +140,14 @@ def _power(base: Array, exponent: Any) -> Any:
 
 
 def _transcendental(name: str) -> Callable[[Array], Any]:
-    """On an array of FLINT's numbers, NumPy calls each one's method of that name."""
-    function = getattr(np, name)
-    return lambda values: function(values, out=values)
+    in_floats, in_bits = getattr(np, name), np.frompyfunc(methodcaller(name), 1, 1)
+
+    def apply(values: Array) -> Any:
+        if values.dtype != object:
+            return in_floats(values, out=values)
+        return in_bits(values) if isinstance(next(values.flat, 0), arb) else RATIONAL.apply(name, values)
+
+    return apply
 
 
 _OPERATIONS = {
@@ -150,6 +158,6 @@ _OPERATIONS = {
     "apply_min": lambda *parts: reduce(np.minimum, parts),
     **{
         f"apply_{name}": _transcendental(name)
-        for name in ("exp", "log", "tanh", "sin", "cos", "sinh", "cosh")
+        for name in ("exp", "log", "tanh", "sin", "cos", "sinh", "cosh", "asin", "acos", "atan")
     },
 }

@@ -34,6 +34,9 @@ BY_HAND = {
     "exp(dot(x, z))*dot(x, z) + tanh(norm(x)^2)*tanh(norm(z)^2)": lambda x, z: (
         np.exp(x @ z) * (x @ z) + np.tanh(x @ x) * np.tanh(z @ z)
     ),
+    "atan(dot(x, z)) + asin(exp(-1 - norm(x - z)^2))": lambda x, z: (
+        np.arctan(x @ z) + np.arcsin(np.exp(-1 - norm(x - z) ** 2))
+    ),
     "3": lambda x, z: 3,
 }
 
@@ -79,6 +82,7 @@ def test_rational_kernels_are_exact(number):
     x = converted([[1, 2], [3, 0.5]], number)
     assert parse_kernel("polynomial(degree=3, coef0=1/3)").block(x, x)[0, 1] == number(13**3, 27)
     assert parse_kernel("1/(1 + norm(x - z)^2/3)").block(x, x)[0, 1] == number(12, 37)
+    assert parse_kernel("sigmoid(gamma=0)").block(x, x)[0, 1] == 0
     with pytest.raises(InputError, match="exact mode does not apply"):
         parse_kernel("rbf(gamma=1)").block(x, x)
 
