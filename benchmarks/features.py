@@ -24,6 +24,7 @@ fit = symsvm.solve("soft-margin", x=data["x"], y=data["y"], kernel=sys.argv[2])
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(json.dumps([peak, fit.status, len(fit.support)]))
 """
+FEW_EQUATIONS = 2
 FIVE_POINTS = "x1,x2,y\n0,0,-1\n1,0,-1\n2,2,1\n3,1,1\n0,1,-1\n"
 
 
@@ -55,7 +56,7 @@ def models():
     print_table("Built-in models, fitted to the 1,000 rows of german", header, rows)
 
 
-def exact_mode(folder):
+def exact(folder):
     rows = []
     for name in ("saheart", "wdbc"):
         path = folder / f"{name}.csv"
@@ -67,14 +68,22 @@ def exact_mode(folder):
     print_table("Exact mode, 200 rows of decimals, whole process", ("Data", "Floats", "Exact", "Ratio"), rows)
 
 
+def check(folder):
+    """Start-up is timed on a few equations and taken off, so equal figures mean linear growth."""
+    times = {}
+    for count in (FEW_EQUATIONS, 50, 500):
+        (path := folder / f"notes{count}.tex").write_text("\n\n".join(map(_equation, range(2, count + 2))))
+        times[count] = process_time(SYMSVM, "check", path)
+    start = times.pop(FEW_EQUATIONS)
+    rows = [(n, duration(t), duration((t - start) / (n - FEW_EQUATIONS))) for n, t in times.items()]
+    print_table("`symsvm check`", ("Equations", "Whole process", "Each further equation"), rows)
+
+
 def commands(folder):
-    for count in (50, 500):
-        (folder / f"notes{count}.tex").write_text("\n\n".join(map(_equation, range(2, count + 2))))
     raw("penbased", 5_000).add_prefix("x").to_csv(folder / "digits.csv", index=False)
     raw("magic", 20_000).add_prefix("x").to_csv(folder / "magic.csv", index=False)
+    raw("pima", 1_000).add_prefix("x").to_csv(folder / "pima.csv", index=False)
     lines = (
-        "check notes50.tex",
-        "check notes500.tex",
         "derive soft-margin -o dual.tex",
         "solve penguins --standardize -o report.html",
         "solve penguins --standardize --kernel rbf --plot boundary.png",
@@ -82,6 +91,7 @@ def commands(folder):
         "predict digits.json digits.csv -o predicted.csv",
         "solve magic.csv --standardize",
         "perceptron nand",
+        "perceptron pima.csv",
         "kernel rbf",
         "book -o book.html",
     )

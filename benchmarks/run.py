@@ -17,7 +17,10 @@ import timing
 from real_data import TUNING, UNSEEN, load
 from timing import factor, print_table
 
-PARTS = ("linear", "rbf", "predict", "own", "slsqp", "start", "models", "exact", "commands", "memory")
+PARTS = (
+    *("linear", "rbf", "predict", "multiclass", "hard", "own", "slsqp"),
+    *("start", "models", "exact", "check", "commands", "memory"),
+)
 LIBRARIES = ("numpy", "scipy", "sympy", "scikit-learn", "cvxpy", "clarabel")
 
 
@@ -56,11 +59,18 @@ def measure(part, is_tuning, folder):
     elif part == "predict":
         for kernel, ratio in libsvm.predicting(names).items():
             yield f"Predict, {kernel} kernel", "`SVC`", speed(ratio)
+    elif part == "multiclass":
+        for job, ratio in zip(("Fit", "Predict"), libsvm.multiclass(names), strict=True):
+            yield f"{job}, more than two classes", "`SVC`", speed(ratio)
+    elif part == "hard":
+        libsvm.hard_cases(names)
     elif part == "own":
-        ratio = general.own_models("german" if is_tuning else "yeast1")
+        ratio = general.own_models("german" if is_tuning else "contraceptive")
         yield "A user's own model, 800 rows", "CVXPY with Clarabel", speed(ratio)
     elif part == "slsqp":
-        ratio = general.plain_slsqp(("wdbc", "pima") if is_tuning else ("saheart", "australian", "phoneme"))
+        ratio = general.plain_slsqp(
+            ("wdbc", "pima") if is_tuning else ("mammographic", "vehicle", "satimage")
+        )
         yield "Fit at 400 rows", "SLSQP on the dense dual", speed(ratio)
     elif part == "start":
         ratio = features.start_up(folder)
@@ -68,7 +78,7 @@ def measure(part, is_tuning, folder):
     elif part == "models":
         features.models()
     else:
-        {"exact": features.exact_mode, "commands": features.commands, "memory": features.memory}[part](folder)
+        getattr(features, part)(folder)
 
 
 def speed(ratio):
