@@ -39,7 +39,16 @@ def failure(solution: Solution) -> str:
         return " ".join(["The objective has no bound on this data, so there is no optimum.", *ranges])
     if solution.status == "infeasible":
         return "No point satisfies every constraint. Allow slack, with a finite C."
-    return "No solver reached an answer that could be verified. Scale the data."
+    return f"No solver reached an answer that could be verified. {_advice(solution)}"
+
+
+def _advice(solution: Solution) -> str:
+    if solution.is_indefinite:
+        return (
+            "The kernel is indefinite on this data, so with unlimited multipliers, as under a hard margin, "
+            "the dual may have no maximum. Use a model with slack and a moderate C, or a kernel such as rbf."
+        )
+    return "Standardize the features, or make the problem milder, with slack or a smaller C."
 
 
 def _infeasible(fit: Fit) -> str:
@@ -76,13 +85,12 @@ def _between(interval: Interval) -> str:
 
 
 def _uncertified(solution: Solution) -> str:
-    advice = "Try --standardize, or another --solver."
     if solution.certificate is None:
         return failure(solution)
     residuals = {"duality gap": solution.certificate.gap, **solution.certificate.residuals}
     worst = max(residuals, key=lambda name: float(residuals[name]))
     cause = f"its largest relative error is {float(residuals[worst]):.1e}, in the {worst}"
-    return f"This is the best point found, and it could not be proved optimal: {cause}. {advice}"
+    return f"This is the best point found, and it could not be proved optimal: {cause}. {_advice(solution)}"
 
 
 def _is_midpoint(value: Any, interval: Interval) -> bool:

@@ -92,10 +92,12 @@ def _in_many_bits(task: Task, rough: Verdict, deadline: float) -> Iterator[tuple
     point, stiffness = RATIONAL.array(np.nan_to_num(point, posinf=0, neginf=0)), _stiffness(program)
     for dual in map(task.dual, EXTENDED):
         reached = descend_in_bits(dual.program, point, stiffness, dual.instance.arithmetic.bits, deadline)
-        if reached.status in ("failed", "infeasible"):
+        if reached.status == "failed":
             return
         point = reached.point
-        yield dual, reached
+        # With the fewest bits, a point that seems to run away may only need more.
+        if reached.status == "converged" or dual.instance.arithmetic is not EXTENDED[0]:
+            yield dual, reached
 
 
 def _starts(program: Program, rough: Verdict) -> Iterator[Array]:

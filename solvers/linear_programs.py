@@ -67,7 +67,7 @@ def in_floats(program: Program) -> Program:
         for gram, term in zip(grams, program.kernels, strict=True)
     )
     parts = {each.name: rounded(getattr(program, each.name)) for each in fields(program)}
-    return Program(**parts | {"kernels": kernels, "constant": float(program.constant)})
+    return replace(Program(**parts), kernels=kernels, constant=float(program.constant))
 
 
 def rank(matrix: Array) -> int:

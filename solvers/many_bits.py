@@ -101,10 +101,6 @@ class _Rounds:
                         is_near = _midpoints(abs(self.values - ends)) <= self.roundoff * reach
                         self.values[is_near] = ends[is_near]
                     return "converged"
-                if (
-                    _midpoints(abs(prices) * self.norms) > noise / self.roundoff * 2 ** (_PENALTY_BITS + 4)
-                ).any():
-                    return "infeasible"
                 reduced = _midpoints(gradient - program.rows.T @ (prices - self.penalties * errors))
             entering = violators[np.argsort(-pulls[violators].astype(float))[:_ENTERING]]
             if not self._round(entering, reduced, noise):

@@ -73,7 +73,7 @@ def penalty_of(dual: Dual, recovered: Recovered, name: str, lengths: Array) -> P
         terms = abs(recovered.coefficients[name]) @ absolute
     error, magnitude, mismatch = roundoff * terms, abs(unknown), zero
     if is_sharpened := bool(recovered.candidate.sharpened):
-        mismatch = np.max(abs(unknown - explicit(dual, lift, lift(recovered.candidate.point))))
+        mismatch = np.max(abs(unknown - explicit(dual, lift, lift(recovered.candidate.point))), initial=zero)
 
     doubt = weighted(error, magnitude + error)
     vanishes = partial(_vanishes, frame.arithmetic, magnitude, terms, absolute, not is_sharpened)
@@ -92,4 +92,4 @@ def _vanishes(
         return False
     if unit is None or (is_sum and (magnitude <= rounding * terms).all()):
         return True
-    return bool((magnitude if points is None else points @ magnitude).max() <= share * unit)
+    return bool((magnitude if points is None else points @ magnitude).max(initial=0) <= share * unit)

@@ -79,7 +79,19 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
     """Try each back end in floats, and go on in precise arithmetic where they leave a doubt."""
     best: tuple[Guess, Verdict] | None = None
     is_explored, escalated = False, None
+
+    def explore(guess: Guess) -> Finding | None:
+        nonlocal is_explored
+        was_explored, is_explored = is_explored, True
+        return (
+            None
+            if was_explored
+            else find_obstacle(task, dual.program, guess.candidate.point, _deadline(task, ESCALATION_SECONDS))
+        )
+
     for guess in guesses(dual, form, solver):
+        if guess.is_doubtful and (obstacle := explore(guess)):
+            return guess, obstacle
         verdict = examine(dual, guess.candidate)
         if not (verdict.holds or guess.is_doubtful or task.exact) and dual.program.size > HAND_SIZED:
             verdict = sharpen(verdict)
@@ -87,25 +99,20 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
             best = guess, verdict
         if verdict.holds:
             break
-        is_hopeless = escalated is None and _is_beyond_floats(verdict)
-        if (guess.is_doubtful or is_hopeless) and not is_explored:
-            is_explored = True
-            if obstacle := find_obstacle(task, dual.program, guess.candidate.point, _deadline(task)):
-                return guess, obstacle
-        if is_hopeless:
-            escalated, deadline = verdict, _deadline(task)
-            if (found := solve_precisely(task, verdict, deadline)) or thread_time() > deadline:
+        if escalated is None and _is_beyond_floats(verdict):
+            escalated, deadline = verdict, _deadline(task, ESCALATION_SECONDS)
+            found = explore(guess) or solve_precisely(task, verdict, deadline)
+            if found or thread_time() > deadline:
                 return guess, found or verdict
     assert best is not None
     guess, verdict = best
     if verdict is escalated or (not task.exact and _is_settled(verdict)):
         return guess, verdict
-    deadline = _deadline(task, SHARPENING_SECONDS if verdict.holds else ESCALATION_SECONDS)
-    if not (verdict.holds or is_explored) and (
-        obstacle := find_obstacle(task, dual.program, guess.candidate.point, deadline)
-    ):
-        return guess, obstacle
-    return guess, solve_precisely(task, verdict, deadline) or verdict
+    if verdict.holds:
+        return guess, solve_precisely(task, verdict, _deadline(task, SHARPENING_SECONDS)) or verdict
+    return guess, explore(guess) or solve_precisely(
+        task, verdict, _deadline(task, ESCALATION_SECONDS)
+    ) or verdict
 
 
 def _is_beyond_floats(verdict: Verdict) -> bool:
@@ -135,5 +142,5 @@ def _is_settled(verdict: Verdict) -> bool:
     return assessment.blur <= _CLOSELY or is_zero
 
 
-def _deadline(task: Task, seconds: float = ESCALATION_SECONDS) -> float:
+def _deadline(task: Task, seconds: float) -> float:
     return np.inf if task.exact else thread_time() + seconds

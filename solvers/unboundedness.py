@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -80,16 +81,17 @@ def _shortfall(region: Region, deadline: float) -> Shortfall | None:
 
 def _merged(region: Region) -> Program:
     """The region with one variable for the sum of those that every row treats alike."""
-    groups: dict[tuple[Any, ...], list[int]] = {}
-    for variable, column in enumerate(region.rows.dense().T.tolist()):
-        groups.setdefault(tuple(column), []).append(variable)
+    matrix, groups = region.rows.dense(), defaultdict(list)
+    # A rational's text is many times quicker to hash than the rational.
+    for variable, column in enumerate(matrix.T.tolist()):
+        groups[str(column)].append(variable)
 
     def totals(ends: Array, infinity: float) -> Array:
         sums = [ends[each].sum() if is_finite(ends[each]).all() else infinity for each in groups.values()]
         return np.array(sums, object)
 
     lower, upper = totals(region.lower, -np.inf), totals(region.upper, np.inf)
-    rows = Sparse.of(np.array(list(groups), object).T)
+    rows = Sparse.of(matrix[:, [each[0] for each in groups.values()]])
     return Program(RATIONAL.full(len(groups)), lower, upper, rows, region.targets, region.is_equality)
 
 

@@ -5,7 +5,8 @@ import pytest
 from solved import QUADRATIC, solved
 from sympy import Rational
 
-from symsvm import InputError
+from symsvm import InputError, solve
+from symsvm.explanations import explain
 from symsvm.solvers.solution import Interval, Note
 from symsvm.solvers.working import notes
 
@@ -121,6 +122,12 @@ def test_an_indefinite_kernel_gives_a_stationary_point():
     solution = solved("soft-margin", "sigmoid(gamma=1, theta=0)", x=[1, 2], y=[-1, 1], C=10)
     assert solution.status == "stationary"
     assert Note("indefinite-kernel") in notes(solution)
+
+
+def test_a_hard_margin_under_an_indefinite_kernel_says_why_it_is_uncertified():
+    fit = solve("hard-margin", x=[1, 2], y=[-1, 1], kernel="sigmoid")
+    assert fit.status == "uncertified"
+    assert "kernel is indefinite" in explain(fit)[0]
 
 
 @pytest.mark.parametrize(("sign", "status"), [(1, "optimal"), (-1, "stationary")])
