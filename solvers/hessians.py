@@ -120,7 +120,7 @@ class KernelHessian:
         self, free: Array, ridge: Array, moved: Array, changes: Array, coarse: bool
     ) -> tuple[Operator, Array]:
         if len(free) ** 2 > self.most_entries:
-            return self._iterative(free, ridge), self.times(moved, changes)[free]
+            return self._iterative(free, ridge, coarse), self.times(moved, changes)[free]
         if len(free) * (len(free) + len(moved)) > self.most_entries:
             return self.system(free, ridge, moved[:0], changes[:0], coarse)[0], self.times(moved, changes)[
                 free
@@ -145,10 +145,14 @@ class KernelHessian:
             raise NotConvex
         return np.asarray(lapack.dtrtri(root, lower=True)[0].astype(rows.dtype, copy=False).dot(rows))
 
-    def _iterative(self, free: Array, ridge: Array) -> Operator:
+    def _iterative(self, free: Array, ridge: Array, coarse: bool) -> Operator:
         """Conjugate gradients, preconditioned by Nyström's model of the block from some of its rows."""
 
         def times(vectors: Array) -> Array:
+            if self.owners is not None:
+                (cache,), (points, scale) = self.caches, (each[free] for each in self.owners)
+                weights = (vectors * scale).T.astype(cache.store.dtype, order="C")
+                return np.asarray(cache.gram.block_times(points, weights).T * scale)
             spread = np.zeros((self.program.size, len(vectors)))
             spread[free] = vectors.T
             return self.program.times(spread)[free].T
@@ -157,7 +161,8 @@ class KernelHessian:
         landmarks, probes = np.split(order[: min(MODEL_ENTRIES // len(free), len(free) // 2)], [-32])
         model = self.nystrom(free, landmarks).T.astype(float, copy=False)
         missed = self.program.block(free[probes], free[probes]).trace() - np.square(model[probes]).sum()
-        return conjugate_gradients(times, ridge, woodbury(model, ridge + max(missed, 0) / len(probes)))
+        precondition = woodbury(model, ridge + max(missed, 0) / len(probes))
+        return conjugate_gradients(times, ridge, precondition, 1e-2 if coarse else 1e-5)
 
 
 Hessian = LowRankHessian | SpreadHessian | KernelHessian

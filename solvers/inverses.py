@@ -12,7 +12,7 @@ from symsvm.derivations.numeric.program import Array
 #: Takes vectors as the rows of a matrix, and returns their images in the same way.
 Operator = Callable[[Array], Array]
 
-CG_TOLERANCE, MOST_CG_STEPS = 1e-5, 200
+MOST_CG_STEPS = 200
 _DOUBLE, _SINGLE = (lapack.dpotrf, lapack.dpotrs, blas.dtrsv), (lapack.spotrf, lapack.spotrs, blas.strsv)
 
 
@@ -53,13 +53,13 @@ def woodbury(factor: Array, ridge: Array) -> Operator:
     return solve
 
 
-def conjugate_gradients(times: Operator, ridge: Array, precondition: Operator) -> Operator:
+def conjugate_gradients(times: Operator, ridge: Array, precondition: Operator, tolerance: float) -> Operator:
     """For a matrix too large to hold. Unlike SciPy's, it shares each product among the right-hand sides."""
 
     def solve(right: Array) -> Array:
         solution, residual, direction = np.zeros_like(right), right.copy(), precondition(right)
         energy = _dots(residual, direction)
-        goal = CG_TOLERANCE**2 * energy
+        goal = tolerance**2 * energy
         for _ in range(MOST_CG_STEPS):
             if (energy <= goal).all():
                 break

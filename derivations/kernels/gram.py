@@ -69,12 +69,17 @@ class Gram:
             return self._weighted(left @ (self.points.T @ coefficients))
         is_used = coefficients != 0 if coefficients.ndim == 1 else (coefficients != 0).any(axis=1)
         used, weights = is_used.nonzero()[0], coefficients[is_used]
-        if len(used) < _MANY_USED or not self._pairing.is_symmetric:
+        if len(used) < _MANY_USED:
             return self._weighted(self._pairing.times(left, right[used], weights))
         product = np.empty(coefficients.shape, np.result_type(left, coefficients))
-        product[used] = self._pairing.square_times(left[used], right[used], weights)
-        product[~is_used] = self._pairing.times(left[~is_used], right[used], weights)
-        return self._weighted(product)
+        product[used] = self.block_times(used, weights)
+        product[~is_used] = self._weighted(self._pairing.times(left[~is_used], right[used], weights))
+        return product
+
+    def block_times(self, chosen: Array, coefficients: Array) -> Array:
+        """K[chosen, chosen] @ coefficients."""
+        left, right = self._sides(coefficients.dtype)
+        return self._weighted(self._pairing.square_times(left[chosen], right[chosen], coefficients))
 
     def _sides(self, dtype: Any) -> tuple[Array, Array]:
         return self._single if dtype == np.float32 else (self._left, self._right)

@@ -88,6 +88,8 @@ class Pairing:
 
     def square_times(self, left: Array, right: Array, coefficients: Array) -> Array:
         """The same for a set of points with itself, from one half of a symmetric matrix."""
+        if not self.is_symmetric:
+            return self.times(left, right, coefficients)
         bands = _slices(len(left), BAND)
         shares = np.zeros((min(len(bands), SHARES), *coefficients.shape), np.result_type(left, coefficients))
 
