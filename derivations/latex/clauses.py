@@ -96,13 +96,16 @@ def _carries_on(last: Clause, piece: Clause, row: list[Token]) -> bool:
         is_indented = GAP in (token.text for token in row[: row.index(piece.tokens[0])])
         is_objective = last.tokens[0].text in marks.OPTIMA
         return not piece.signs or first != "-" or (not is_objective and (is_indented or not last.signs))
+    is_summand = any(t.text == r"\sum" for t in last.tokens) and any(t.text == "_" for t in piece.tokens)
+    if last.signs and not piece.signs and first not in marks.OPTIMA and not marks.is_remark(first):
+        return (first in ("(", "[", r"\{") and len(piece.tokens) > 5) or is_summand
     is_bare_head = len(outermost(last.tokens)) <= 4 and last.tokens[0].text in marks.OPTIMA and final == "}"
     return is_bare_head and not piece.signs
 
 
 def _pieces(row: list[Token]) -> list[Clause]:
     """The statements of one row."""
-    row = _with_open_remarks(row)
+    row = _with_open_remarks(_as_usual_problem(row))
     pieces: list[Clause] = []
     joint: Joint = "beside" if BESIDE in (token.text for token in row) else "row"
     start, conditional = 0, False
@@ -128,6 +131,37 @@ def _pieces(row: list[Token]) -> list[Clause]:
             for piece in pieces[-1:]:
                 piece.conditional = True
     return pieces
+
+
+def _as_usual_problem(row: list[Token]) -> list[Token]:
+    """`(D) max …`, `f → max` and `max {f : g ≥ 0}`, each with its operator first and its constraints last."""
+    top = outermost(row)
+    head = next((k for k, (_, text) in enumerate(top) if text in marks.OPTIMA), None)
+    if head is None:
+        return row
+    start, texts = top[head][0], [text for _, text in top]
+    scripted = 3 + (texts[head + 2 : head + 3] == ["{"]) if texts[head + 1 : head + 2] == ["_"] else 1
+    end = top[head + scripted][0] if head + scripted < len(top) else len(row)
+    before, after = [text for text in texts[:head] if text not in PADDING], first_mark(row[end:])
+    if before == ["(", ")"] and start < 10 and row[start - 1].text in PADDING:
+        return _as_usual_problem(row[start:])
+    if before[-1:] == [marks.IMPLIES] and after in ("", ",", ".", marks.SUBJECT_TO):
+        arrow = max(at for at, text in top[:head] if text == marks.IMPLIES)
+        return [*row[start:end], *row[:arrow], *row[end:]]
+    if texts[head + scripted : head + scripted + 2] == [r"\{", r"\}"]:
+        close = top[head + scripted + 1][0]
+        inside = outermost(row[end + 1 : close])
+        sign = next((at for at, text in inside if text in marks.RELATIONS), 0)
+        if cuts := [end + 1 + at for at, text in inside if text in (":", "|") and at < sign]:
+            subject = row[cuts[-1]].spelled(marks.SUBJECT_TO)
+            return [
+                *row[:end],
+                *row[end + 1 : cuts[-1]],
+                subject,
+                *row[cuts[-1] + 1 : close],
+                *row[close + 1 :],
+            ]
+    return row
 
 
 def _with_open_remarks(row: list[Token]) -> list[Token]:
@@ -204,10 +238,15 @@ def _spelled_out(clause: Clause) -> list[Clause]:
         brackets = marked - {at + k for at in optional for k in (0, 3)}
         plain, starred = ([t for at, t in enumerate(tokens) if at not in gone] for gone in (marked, brackets))
         return _spelled_out(replace(clause, tokens=plain)) + _spelled_out(Clause(starred, "beside"))
-    if [sign.text for sign in clause.signs] == [r"\in"] and joined(clause.sides[1][:1]) == "[":
-        (subject, interval), sign = clause.sides, clause.signs[0].spelled(r"\le")
-        commas = [at + 1 for at, text in outermost(interval[1:-1]) if text == ","]
-        if len(commas) == 1 and interval[-1].text == "]":
-            low, high = interval[1 : commas[0]], interval[commas[0] + 1 : -1]
+    if [sign.text for sign in clause.signs] != [r"\in"]:
+        return [clause]
+    (subject, domain), sign = clause.sides, clause.signs[0].spelled(r"\le")
+    top = outermost(domain)
+    if re.fullmatch(r"(?:\\mathbb)?\{?R\}?(?:\^\{?\\?\w+\}?)?_\{?(?:\+|\\ge0)\}?(?:\^.*)?", joined(domain)):
+        return [replace(clause, tokens=[sign.spelled("0"), sign, *subject])]
+    if [text for _, text in top[:3]] in (["[", "]"], ["[", "]", "^"]):
+        interval = domain[1 : top[1][0]]
+        if len(commas := [at for at, text in outermost(interval) if text == ","]) == 1:
+            low, high = interval[: commas[0]], interval[commas[0] + 1 :]
             return [replace(clause, tokens=[*low, sign, *subject, sign, *high])]
     return [clause]

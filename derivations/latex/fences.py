@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from symsvm.derivations.errors import InputError
-from symsvm.derivations.latex.marks import CLOSERS, GAP, OPENERS, depths, ends_operand
+from symsvm.derivations.latex.marks import CLOSERS, GAP, OPENERS, depths, ends_operand, is_letter
 from symsvm.derivations.latex.tokens import DEEPEST_NESTING, Token, too_deep
 
 LONGEST_FORMULA = 4000
@@ -39,6 +39,9 @@ def nest(tokens: list[Token]) -> Atoms:
     if len(tokens) > LONGEST_FORMULA and max(depths(tokens)) < DEEPEST_NESTING:
         raise InputError(f"a formula can have at most {LONGEST_FORMULA} marks. Split it.", tokens[0].place)
     tokens = [token for token in tokens if token.text not in (GAP, "&")]
+    if [token.text for token in tokens].count("|") == 1 and is_letter(tokens[0].text):
+        # The bar of L(w, b | α).
+        tokens = [token.spelled(",") if token.text == "|" else token for token in tokens]
     try:
         return _nest(tokens, doubled=True)
     except _Unpaired:

@@ -14,6 +14,7 @@ from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.derivatives import read_gradient
 from symsvm.derivations.latex.fences import (
     Atom,
+    Atoms,
     spelling,
     split,
     unbraced,
@@ -90,7 +91,9 @@ def _is_transposed_by_prime(grammar: Grammar, named: Named, cursor: Cursor) -> b
 def _call(grammar: Grammar, named: Named, fence: Atom) -> Expr | None:
     """`f(x)` as a function's value. None where the bracket is a factor, as in `y(wx + b)`."""
     names, vocabulary, token = grammar.names, grammar.names.vocabulary, fence.token
-    parts = split(fence.inside, ",", "|")
+    parts = split(fence.inside, ",")
+    if named.stem == "L":
+        parts = [each for part in parts for each in _variables_in(part)]
     letters = [only_lettered(part, token) for part in parts]
     lone = [each for each in (names.identify(w) for w in letters if w) if not each.powers]
     is_map = named.stem in _FEATURE_MAPS and named.name not in vocabulary.declarations
@@ -135,6 +138,13 @@ def _call(grammar: Grammar, named: Named, fence: Atom) -> Expr | None:
         kernel = "_".join(("K", *named.parts, *named.subscripts))
         return KernelValue(Symbol(kernel), *(grammar.as_vector(each, token) for each in arguments))
     return Function(named.name)(*arguments, *map(names.index, named.subscripts))
+
+
+def _variables_in(argument: Atoms) -> list[Atoms]:
+    """The w and b of `L((w, b), …)`, and the α of `L(…, \\{α_i\\})`."""
+    if len(argument) == 1 and argument[0].text == "(":
+        return split(argument[0].inside, ",")
+    return [argument[0].inside[:1]] if argument and argument[0].text == r"\{" else [argument]
 
 
 def _is_family(grammar: Grammar, named: Named) -> bool:

@@ -48,7 +48,7 @@ _SPELLINGS = {
     "_": r"\_",
     "*": r"\* \ast \star ∗",
     "/": r"\div",
-    ",": r"\land \wedge ; ， ；",
+    ",": r"\& \land \wedge ; ， ；",
     ":": r"\colon",
     ".": "。",
     "'": r"′ ’",
@@ -83,7 +83,7 @@ _SPELLINGS = {
     r"\rho": r"\varrho",
     r"\ell": "ℓ",
     DOTS: r"\ldots \cdots \dotsc \dotsb \vdots … ⋯",
-    GAP: r"\qquad \hfill",
+    GAP: r"\qquad \hfill \eqno \leqno",
     ROW: r"\cr \newline",
 }
 SYNONYMS = {spelling: mark for mark, spellings in _SPELLINGS.items() for spelling in spellings.split()}

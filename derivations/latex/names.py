@@ -63,7 +63,7 @@ class Names:
 
     def identify(self, written: Lettered) -> Named:
         parts, subscripts = list(written.accents), list[str]()
-        stem = self.vocabulary.meaning(written.letter, [])[1]
+        stem = self.vocabulary.meaning(written.letter, parts)[1]
         for below in written.scripts.below:
             for piece in split(below, ","):
                 self._sort_subscript(written.letter, stem, unbraced(piece), parts, subscripts)
@@ -104,7 +104,7 @@ class Names:
                 subscripts.append(inside)
             elif first.text == "(" and is_alone and (size := self._size_in(first.inside)):
                 subscripts.append(size)
-            elif spelling(above) in ("new", "old", "opt"):
+            elif spelling(above) in ("new", "old", "opt", *("PD" if stem == "L" else "")):
                 parts.append(spelling(above))
                 return ()
             elif (

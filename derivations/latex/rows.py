@@ -18,12 +18,17 @@ _INDICES = rf"{_INDEX}(?:, {_INDEX})*"
 _RANGE = (
     r"(?:(?:=|\\in) (?:(?:\\\{|\[) )?[01] (?:, 2 )?(?:, 3 )?(?:, )?"
     r"(?:\\dots|:) (?:\\dots )?(?:, )?\S+ (?:(?:\\\}|\]) )?"
-    r"|\\in \[ (?:1 , )?[A-Za-z] \] )"
+    r"|\\in \[ (?:1 , )?[A-Za-z] \] |= \\bar \{ 1 , [A-Za-z] \} )"
 )
 _QUANTIFIER = re.compile(
     rf'(?<![^ ])(?<![_^] )(?:(?:(?:"for|\\forall) (?:\\quad )?)?'
     rf"(?:{_INDICES}{_RANGE}|1 \\le {_INDICES}\\le [A-Za-z] )"
+    rf"|\\forall _ (?:[a-z] |\{{ [^{{}}]*\}} )(?:\^ (?:\{{ \S+ \}} |\S+ ))?"
     rf"|\\forall (?:\\quad )?(?:{_INDICES}|[xz] (?:_ \S )?(?:, [xz] )?)(?!\\in ))"
+)
+_LISTED_FAMILY = re.compile(
+    r"(\\(?:alpha|lambda|mu|xi) )_ (?:1 |\{ 1 \} ), (?:\1_ (?:2 |\{ 2 \} ), )?"
+    r"\\dots (?:, )?\1_ (?:\{ \S+ \} |\S+ )"
 )
 _EQUATION_NUMBER = re.compile(r"(?<![^ ])(?:(?:\\quad|&|\\dots|,|\.) )+(?:\( (?:[\d.*a-z-] ){1,5}\) )$")
 
@@ -36,7 +41,7 @@ def rows_of(tokens: list[Token]) -> list[list[Token]]:
         braces = max(0, braces + (token.text == "{") - (token.text == "}"))
         rows.append([]) if token.text in (ROW, r"\intertext") and not braces else rows[-1].append(token)
     whole: list[list[Token]] = []
-    for row in map(_without_quantifiers, filter(None, rows)):
+    for row in map(_without_quantifiers, map(_with_whole_families, filter(None, rows))):
         is_open = whole and marks.depths([*whole[-1], row[0].spelled("")])[-1] if row else False
         if is_open and first_mark(row) not in marks.RELATIONS:
             whole[-1] += row
@@ -58,7 +63,12 @@ def _without_environments(tokens: list[Token]) -> list[Token]:
             is_system = name.endswith("cases") or bool(kept and kept[-1].text == r"\{" and kept.pop())
             before = first_mark(kept[::-1][:4])
             is_value = before in marks.RELATIONS or before in marks.OPERATORS or before in ("(", "[")
-            if name.endswith("matrix") or ((is_system or name == "array") and is_value):
+            if name.endswith("matrix") and not is_value:
+                # Some authors lay out a problem as a matrix.
+                inside = stream.until(closer := token.text.replace("begin", "end", 1))
+                is_value = not any(each.text in marks.RELATIONS for each in inside)
+                stream.push([*inside, token.spelled(closer)])
+            if (is_system or name == "array" or name.endswith("matrix")) and is_value:
                 inside = stream.until(token.text.replace("begin", "end", 1))
                 kept += (name.endswith("matrix") and _as_list(token, inside)) or [token]
                 continue
@@ -108,10 +118,25 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
     return [token for at, token in enumerate(tokens) if at not in idle]
 
 
+def _spaced_out(row: list[Token]) -> tuple[str, list[int]]:
+    """The marks with a space after each, for patterns to search, and where each starts."""
+    words = [re.sub(r"\s", "", token.text) + " " for token in row]
+    return "".join(words), [0, *accumulate(map(len, words))]
+
+
+def _with_whole_families(row: list[Token]) -> list[Token]:
+    """`α_1, …, α_m` is α, unless it is a vector written out."""
+    text, starts = _spaced_out(row)
+    for match in reversed([*_LISTED_FAMILY.finditer(text)]):
+        first, last = bisect_left(starts, match.start()), bisect_left(starts, match.end())
+        if first == 0 or row[first - 1].text not in ("(", "[", r"\{") or marks.is_letter(row[first - 2].text):
+            row = row[: first + 1] + row[last:]
+    return row
+
+
 def _without_quantifiers(row: list[Token]) -> list[Token]:
     """Every formula is read for all values of its indices, so `i = 1, ..., m` only separates."""
-    words = [re.sub(r"\s", "", token.text) + " " for token in row]
-    text, starts = "".join(words), [0, *accumulate(map(len, words))]
+    text, starts = _spaced_out(row)
     braces = [0, *accumulate((token.text == "{") - (token.text == "}") for token in row)]
     kept: list[Token] = []
     done = 0

@@ -24,11 +24,12 @@ _BOLD = macros("mathbf boldsymbol bm pmb vec overrightarrow underline bold mathb
 _WRAPPERS = dict.fromkeys(
     macros(
         "mathit mathcal mathscr mathnormal mathfrak mathop mathrel mathbin mathord boxed ensuremath "
-        "smash cancel "
-        "bcancel mathclap mathllap mathrlap substack lefteqn shoveleft shoveright alert underbrace overbrace"
+        "smash cancel bcancel mathclap mathllap mathrlap substack lefteqn shoveleft shoveright "
+        "underbrace overbrace displaylines"
     ),
     0,
 ) | dict.fromkeys(macros("textcolor colorbox cancelto"), 1)
+_OVERLAYS = macros("alert only onslide uncover visible")
 _UPRIGHT = macros("mathrm operatorname mathsf mathtt")
 _TEXT = macros("text textrm textnormal textup textsf textit texttt textbf emph mbox hbox")
 _SIDED = {
@@ -93,6 +94,9 @@ def _respell(token: Token, stream: Stream, previous: str) -> Token | None:
         stream.accept("*")
         stream.argument()
         return token.spelled(GAP if text == r"\hspace" else r"\intertext")
+    elif text in _OVERLAYS:
+        stream.until(">") if stream.accept("<") else None
+        stream.push(stream.argument() if stream.peek() == "{" else [])
     elif text in _BOLD or text in _WRAPPERS or text in _UPRIGHT or text in _TEXT:
         stream.accept("*")
         _show(token, _shown(token, stream), stream, grouped=previous in ("^", "_"))
@@ -170,6 +174,8 @@ def _words(wrapper: Token, inside: list[Token]) -> list[Token]:
     whole = wrapper._replace(end=shown[-1].end)
     if mark := marks.WORDS.get(re.sub("[.:,]", "", word.lower())):
         return [whole.spelled(mark)]
+    if wrapper.text in _TEXT and word in ("y", "e", "o") and shown[0].spaced:
+        return [whole.spelled(f'"{word} ')]
     if len(shown) == 1 or (wrapper.text in _UPRIGHT and not word.isalpha()):
         return shown if len(shown) == 1 else inside
     if wrapper.text in _UPRIGHT and not _BARE_WORD.fullmatch(word) and len(shown) == len(inside):

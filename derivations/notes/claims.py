@@ -30,6 +30,8 @@ class Outcome:
     defines: bool = False
     #: Whether it was proved by taking some of the author's symbols for the model's.
     renames: bool = False
+    #: The verdict on a dual function, which stands unless a later maximum of it is refuted instead.
+    withheld: Outcome | None = None
 
     def in_names(self, written: Callable[[str], str]) -> Outcome:
         """The outcome with each symbol called as the author calls it."""

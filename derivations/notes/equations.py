@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from sympy import Expr, S, Sum, Symbol
@@ -71,6 +71,11 @@ class Statement:
         if self.supposes:
             return skipped("it is the case that the rest of its row supposes")
         if subject:
+            if link.position == 1 and premises.unknown_functions(link.relation) and self.links[0] is not link:
+                # L = f + Σ α g says nothing of the model, so its next form is the Lagrangian as stated.
+                restated = replace(link, left=self.links[0].left, position=0)
+                if not restated.unread and (outcome := judge_lagrangian(restated, setting, subject)):
+                    return outcome
             if link.position == 0 and (
                 outcome := judge_lagrangian(link, setting, subject) or as_decision(link, setting, subject)
             ):

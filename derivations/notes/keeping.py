@@ -97,7 +97,10 @@ def _free_the_point(premises: Premises, defined: Relation | None) -> None:
         defined and defined.lhs.is_Symbol and not is_vector(defined.lhs) and _POINT in leaves(defined.rhs)
     )
     if has_foot or is_measure:
-        premises.forget(planes)
+        about_point = (
+            each for each in equations if each.is_proved and _POINT in leaves(*each.relation.sides)
+        )
+        premises.forget([*dict.fromkeys((*planes, *about_point))])
 
 
 def keep_definition(link: Link, setting: Setting) -> None:

@@ -7,12 +7,12 @@ from itertools import chain, permutations
 from sympy import Expr, Symbol, sign
 from sympy.core.function import AppliedUndef
 
-from symsvm.derivations.algebra.nodes import Gradient, is_vector, symbol_of
+from symsvm.derivations.algebra.nodes import Dot, Gradient, Norm, is_vector, symbol_of
 from symsvm.derivations.algebra.normal import normal_form
 from symsvm.derivations.algebra.written import free_indices, negative, rebuild, substitute, symbols_in
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.notes.caution import numbered, stranger, unknown_function
-from symsvm.derivations.notes.claims import Outcome
+from symsvm.derivations.notes.claims import Outcome, skipped
 from symsvm.derivations.notes.links import Link
 from symsvm.derivations.notes.premises import Premise, leaf_of
 from symsvm.derivations.notes.rivals import companion, mirrored, rivals, subtracting
@@ -42,7 +42,7 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
         )
         outcome = next(filter(None, stated), None) or _substituted(value, used, setting, subject)
         is_partial = bool(listed) and not subject.multipliers <= listed | used
-        against = definitions
+        against, is_dual_function = definitions, False
     elif used & subject.multipliers and not free_indices(value):
         outcome = _after_substitution(value, setting, subject)
         is_dual_function = name.name not in _NAMES or bool(listed and not listed & subject.unknowns)
@@ -59,14 +59,17 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
     else:
         return None
     claim = Relation.of(subject.lagrangian, "=", value)
-    if outcome or is_partial or link.doubt or numbered(value) or not used & subject.multipliers:
+    if outcome or is_partial or link.right.doubts or numbered(value) or not used & subject.multipliers:
         return outcome
     if stranger([value], setting) or unknown_function(claim, setting):
         return None
     refutation = premises.refute(claim, against)
-    premises.definitions.pop((name.name, False), None)
     heading = f"the left side is taken as the Lagrangian of {subject.name}"
-    return replace(refutation, reason="; ".join(filter(None, (heading, refutation.reason))))
+    refutation = replace(refutation, reason="; ".join(filter(None, (heading, refutation.reason))))
+    if is_dual_function:
+        return replace(skipped(f"it defines `{name}`"), withheld=refutation)
+    premises.definitions.pop((name.name, False), None)
+    return refutation
 
 
 def _is_near_dual(value: Expr, setting: Setting, subject: Subject) -> bool:
@@ -80,7 +83,9 @@ def _is_near_dual(value: Expr, setting: Setting, subject: Subject) -> bool:
     )
     is_rival = any(normal_form(each.derivation.dual_function) == ours for each in rivals(setting))
     is_alike = len(ours.terms) == len(theirs.terms) > 1 and not subject.unknowns & {*symbols_in(value)}
-    return is_alike and not (is_multiple or is_rival or setting.premises.behind(value))
+    return (
+        is_alike and value.has(Dot, Norm) and not (is_multiple or is_rival or setting.premises.behind(value))
+    )
 
 
 def _as_stated(link: Link, setting: Setting, subject: Subject, definitions: list[Premise]) -> Outcome | None:

@@ -1,8 +1,10 @@
 """The pieces of Markdown, of plain text, and of a notebook's cells."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.latex.macros import Macros
@@ -20,7 +22,7 @@ from symsvm.derivations.notes.pieces import (
 _ENVIRONMENTS = "|".join(map(re.escape, (*DISPLAY_ENVIRONMENTS, "aligned")))
 _WITHIN_PARAGRAPH = r"(?:[^\n\\{0}]|\\.|\n(?![ \t]*\n)){{1,2000}}?"
 _OPENER = re.compile(
-    rf"(?P<display>\$\$|\\\[|\\begin\{{(?:{_ENVIRONMENTS})\}})|(?P<comment><!--)"
+    rf"(?P<display>\$\$|:::\{{math\}}|\\\[|\\begin\{{(?:{_ENVIRONMENTS})\}})|(?P<comment><!--)"
     r"|^[ \t]*(?P<directive>[%#]+[ \t]*symsvm[ \t]*:.*)"
     r"|^(?P<definition>\\(?:(?:re)?newcommand|DeclareMathOperator|def)\b.*)"
     rf"|\$`?(?P<inline>{_WITHIN_PARAGRAPH.format('$')})`?\$(?!\d)"
@@ -38,6 +40,7 @@ _BARE_FORMULA = re.compile(
 def markdown_pieces(source: Source, macros: Macros) -> Iterator[Piece]:
     from markdown_it import MarkdownIt
 
+    source = replace(source, text=_unescaped(source.text))
     lines = [0, *(match.end() for match in re.finditer("\n", source.text)), len(source.text)]
     fences = [
         block
@@ -56,6 +59,18 @@ def markdown_pieces(source: Source, macros: Macros) -> Iterator[Piece]:
             yield Prose("code")
         done = lines[last]
     yield from _pieces(source, macros, done, len(source.text))
+
+
+def _unescaped(text: str) -> str:
+    """What reaches the renderer of the formulas. Padding keeps every position."""
+    text = re.sub(r"&(?:amp|lt|gt);", lambda match: html.unescape(match[0]).ljust(len(match[0])), text)
+    text = re.sub(r"^:(?:label|name|nowrap):.*", lambda match: " " * len(match[0]), text, flags=re.MULTILINE)
+    # No row ends just before a closing bracket, so such a file doubles its backslashes.
+    if re.search(r"(?<!\\)\\\\[\])}]", text):
+        text = re.sub(
+            r"\\\\\\\\|\\\\(?=[][(){}|,;!_])", lambda m: ("\\" * (len(m[0]) // 2)).rjust(len(m[0])), text
+        )
+    return text
 
 
 def text_pieces(source: Source, macros: Macros) -> Iterator[Piece]:
@@ -99,9 +114,9 @@ def _pieces(
         if kind in ("inline", "bracketed", "definition"):
             yield from _formula(source, macros, *match.span(kind), displayed=False)
         elif kind in ("display", "comment"):
-            closer = {"$$": "$$", r"\[": r"\]", "<!--": "-->"}.get(token.text) or token.text.replace(
-                "begin", "end"
-            )
+            closer = {"$$": "$$", r"\[": r"\]", "<!--": "-->", ":::{math}": ":::"}.get(
+                token.text
+            ) or token.text.replace("begin", "end")
             close = -1 if closer in unclosed else text.find(closer, at, end)
             if close < 0:
                 unclosed.add(closer)

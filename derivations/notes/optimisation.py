@@ -52,15 +52,17 @@ class OpenProblem:
     doubt: str = ""
     #: The prose since the problem's last formula.
     words: str = ""
-    #: The constraints as written, and how many of those read were announced as such.
     clauses: list[Clause] = field(default_factory=list)
+    #: How many constraints stand with it or after "s.t.", and how many with those that prose leads to.
     announced: int = 0
+    led: int = 0
     is_refuted: bool = False
 
     def __post_init__(self) -> None:
         self.tokens += [self.optimum.token, *self.optimum.objective.tokens]
-        for clause in self.optimum.bounds:
+        for clause in (each for each in self.optimum.below if each.signs):
             self._add(clause)
+        self.announced = self.led = len(self.constraints)
 
     def takes(self, clause: Clause, same_display: bool, displayed: bool) -> bool:
         """Add the clause if it is one of the constraints."""
@@ -81,11 +83,18 @@ class OpenProblem:
                 return False
         if re.search(r"\(\d|same|above|previous|earlier", self.words) and _LEAD_IN.search(self.words):
             self.doubt = "the prose refers to constraints that stand elsewhere"
+        is_led = is_announced or _LEAD_IN.search(self.words) or _CONNECTIVE.fullmatch(self.words)
         self.words = ""
         is_taken = self._add(clause)
         self.clauses += [clause] * is_taken
         self.announced = len(self.constraints) if is_announced else self.announced
+        self.led = len(self.constraints) if is_led else self.led
         return is_taken
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its objective is only a name, such as W(α)."""
+        return not any(token.text == r"\sum" for token in self.optimum.objective.tokens)
 
     def is_glossed_by(self, clause: Clause) -> bool:
         """Whether the clause starts with a letter of the objective, and so may define it."""
@@ -137,7 +146,8 @@ class OpenProblem:
         is_case = {"<", ">"} & set(relation.signs) or (
             relation.lhs.is_Indexed and relation.signs == ("=",) and not free_indices(relation.rhs)
         )
-        return bool(used & subject.multipliers) and not used & subject.unknowns and not is_case
+        is_other = used & subject.unknowns or is_case or caution.numbered(*relation.sides)
+        return bool(used & subject.multipliers) and not is_other
 
     def _is_over_multipliers(self, subject: Subject) -> bool:
         names = self._variables() or [
@@ -225,7 +235,8 @@ class OpenProblem:
         parts = [problem.objective, *(side for each in self.constraints for side in each.sides)]
         names = {name for name, _ in setting.premises.closure(*parts)}
         defined = [each.relation.rhs for each in setting.premises.behind(problem.objective)]
-        if names & {each.name for each in subject.unknowns} or leaf_of(problem.objective):
+        in_objective = {name for name, _ in setting.premises.closure(problem.objective)}
+        if in_objective & {each.name for each in subject.unknowns} or leaf_of(problem.objective):
             return skipped("its objective is not written in the multipliers alone")
         if caution.numbered(*parts) or not any(each.has(Sum) for each in (problem.objective, *defined)):
             return skipped("it is about some of the multipliers, as an example or a subproblem is")
@@ -245,6 +256,9 @@ class OpenProblem:
             claimed = replace(claimed, unknowns=dual.unknowns, constraints=dual.constraints)
         known = [each.relation for each in definitions]
         verdict = compare_dual(claimed, subject.derivation, known)
+        if not verdict.proved and 0 < self.led < len(self.constraints):
+            stated = replace(claimed, constraints=claimed.constraints[: self.led])
+            verdict = found if (found := compare_dual(stated, subject.derivation, known)).proved else verdict
         for other in () if verdict.proved else rivals(setting):
             is_rival = names <= {*other.declarations, "K", "m"}
             if is_rival and (found := compare_dual(claimed, other.derivation, known)).proved:

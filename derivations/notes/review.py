@@ -11,6 +11,7 @@ from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.files import read_text
 from symsvm.derivations.latex.clauses import Clause, clauses_of
 from symsvm.derivations.latex.macros import Macros
+from symsvm.derivations.latex.marks import OPTIMA
 from symsvm.derivations.latex.problems import optima_in
 from symsvm.derivations.latex.tokens import LimitError, Source, Token, as_typed
 from symsvm.derivations.notation import Notation
@@ -42,7 +43,7 @@ def review(path: Path, subject: Subject | None, notation: Notation) -> list[Clai
     for piece in _with_whole_models(_pieces(path, macros)):
         reviewer.read(piece)
     reviewer.close_problem()
-    return reviewer.claims
+    return [reviewer.withheld.get(id(claim), claim) for claim in reviewer.claims]
 
 
 def _pieces(path: Path, macros: Macros) -> Iterator[Piece]:
@@ -80,6 +81,8 @@ class _Reviewer:
     def __init__(self, setting: Setting, notation: Notation) -> None:
         self.setting = setting
         self.claims: list[Claim] = []
+        #: What takes the place of a claim in the end, by its `id`.
+        self.withheld: dict[int, Claim] = {}
         #: The command line's notation waits for the first formula, since it may use the notes' own macros.
         self._notation: Notation | None = notation
         self._mark = ""
@@ -173,6 +176,8 @@ class _Reviewer:
 
     def _named_objective(self, objective: Clause, displayed: bool) -> None:
         """`\\max_α W(α) = …` also says what W is."""
+        while objective.tokens and objective.tokens[0].text in OPTIMA and (inner := optima_in(objective)):
+            objective = inner[0].objective
         if objective.signs and all(objective.sides):
             links = links_of(objective, self.setting)
             name = links[0].left
@@ -221,11 +226,16 @@ class _Reviewer:
             self._problem = None
             outcome = _MARKED if self._skips_problem else problem.judge(self._last_problem)
             problem.is_refuted, self._last_problem = outcome.kind == "refuted", problem
+            if problem.is_refuted and problem.is_named and self.withheld:
+                self.withheld.popitem()
             claim = self._claim(problem.optimum.token, as_typed(problem.tokens), outcome, problem.required)
             self.claims.insert(problem.position, claim)
 
     def _claim(self, token: Token, latex: str, outcome: Outcome, required: bool = False) -> Claim:
-        return Claim.at(token, latex, outcome.in_names(self.setting.vocabulary.written), required)
+        claim = Claim.at(token, latex, outcome.in_names(self.setting.vocabulary.written), required)
+        if outcome.withheld:
+            self.withheld[id(claim)] = self._claim(token, latex, outcome.withheld, required)
+        return claim
 
     def _report(self, token: Token, tokens: list[Token], outcome: Outcome) -> None:
         self.claims.append(Claim.at(token, as_typed(tokens), outcome))
