@@ -37,6 +37,8 @@ class Clause:
     conditional: bool = False
     #: Whether an arrow follows it.
     leads: bool = False
+    #: Whether a comma parts it from marks that state nothing, and so may be the rest of it.
+    is_cut: bool = False
     signs: list[Token] = field(init=False, default_factory=list)
     sides: list[list[Token]] = field(init=False, default_factory=list)
 
@@ -71,7 +73,15 @@ def _merged(lines: list[Clause]) -> list[Clause]:
         repeats = tokens and tokens[-1].text == line.tokens[0].text and tokens[-1].text in ("=", "+")
         tokens[len(tokens) - bool(repeats) :] = line.tokens
     return (
-        [Clause(tokens, lines[0].joint, any(line.conditional for line in lines), lines[-1].leads)]
+        [
+            Clause(
+                tokens,
+                lines[0].joint,
+                any(line.conditional for line in lines),
+                lines[-1].leads,
+                lines[-1].is_cut,
+            )
+        ]
         if lines
         else []
     )
@@ -114,7 +124,9 @@ def _pieces(row: list[Token]) -> list[Clause]:
         if at < len(row) and not _separates(row, start, at, [text for _, text in top[position + 1 :]]):
             continue
         if tokens := _trimmed(row[start:at]):
-            pieces.append(Clause(tokens, joint, conditional))
+            pieces.append(piece := Clause(tokens, joint, conditional))
+            if len(pieces) > 1 and row[start - 1].text == "," and not piece.signs and not _is_symbol(tokens):
+                pieces[-2].is_cut = not marks.is_remark(tokens[0].text) and len(tokens) > 3
             joint, conditional = "beside" if joint != "aside" else joint, False
         start, text = at + 1, row[at].text if at < len(row) else ""
         words = _AS_WORDS.get(text) or (text[1:] if marks.is_remark(text) else "")
@@ -187,6 +199,8 @@ def _separates(row: list[Token], start: int, at: int, later: list[str]) -> bool:
     text, before = row[at].text, first_mark(row[start:at][::-1])
     following = next((each for each in later if each not in PADDING), "")
     if text in (marks.IMPLIES, marks.SUBJECT_TO) or text in _AS_WORDS:
+        return True
+    if text == ":" and following == BESIDE:
         return True
     if text == ",":
         is_decimal = marks.is_digit(before) and marks.is_digit(following) and not row[at + 1].spaced

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.marks import GAP, ROW, macros
@@ -46,6 +47,7 @@ _BARE_WORD = re.compile(
     rf"|sin(?=\()|cos(?=\()|(?P<macro>{marks.SPELLED_OUT})"
     r"|(?P<remark>where|with|and|for|since|otherwise|then|if)"
 )
+_FOREIGN = re.compile(r"[\u0400-\u052f\u3040-\u9fff\uac00-\ud7af]")
 _SUMMING_SIGMA = re.compile(
     r"_ \{ [a-z] (?:=|,|\\in)|_ (?:\{ [i-n] \}|[i-n]) (?!=|\^ \{ -)|\\(?:alpha|xi) [_^]"
 )
@@ -66,7 +68,7 @@ def plain_spelling(tokens: Iterable[Token]) -> list[Token]:
 
 def _without_unicode(tokens: Iterable[Token]) -> Iterator[Token]:
     """Greek letters as macros, and raised or lowered characters as scripts."""
-    for token in tokens:
+    for token in _with_foreign_words(tokens):
         if len(token.text) > 1 or token.text.isascii() or token.text in marks.SYNONYMS:
             yield token
             continue
@@ -80,6 +82,13 @@ def _without_unicode(tokens: Iterable[Token]) -> Iterator[Token]:
             letter = "\\" + canonical(letter)
         fraction = [r"\frac", *letter.split("⁄")] if "⁄" in letter[1:] else []
         yield from map(token.spelled, filter(None, (script, *(fraction or [letter]))))
+
+
+def _with_foreign_words(tokens: Iterable[Token]) -> Iterator[Token]:
+    """Letters of other scripts than Latin and Greek are the author's words, even outside `\\text`."""
+    for is_word, group in groupby(tokens, lambda token: bool(_FOREIGN.fullmatch(token.text))):
+        run = list(group)
+        yield from [run[0]._replace(text='"' + joined(run), end=run[-1].end)] if is_word else run
 
 
 def _respell(token: Token, stream: Stream, previous: str) -> Token | None:
@@ -252,6 +261,7 @@ def _with_plain_sums(tokens: list[Token]) -> list[Token]:
 def _with_angle_brackets(tokens: list[Token]) -> list[Token]:
     """`<w, x>` as an inner product, which `0 < a, b > 0` is not."""
     opened: dict[int, list[int]] = {}
+    equals: list[int] = []
     for at, (token, depth) in enumerate(zip(tokens, marks.depths(tokens), strict=True)):
         if token.text == "<":
             opened[depth] = [at]
@@ -261,6 +271,11 @@ def _with_angle_brackets(tokens: list[Token]) -> list[Token]:
             start, *middle = opened.pop(depth, [0])
             compared = start > 0 and marks.ends_operand(tokens[start - 1].text)
             bounded = marks.is_digit(joined(tokens[at + 1 : at + 2]))
-            if token.text == ">" and middle and not (compared and (bounded or tokens[start - 1].text == "0")):
+            # The end of `<w, x> = 0` has been taken for one sign.
+            closes = token.text == ">" or (token.text == r"\ge" and token.source.text[token.start] == ">")
+            if closes and middle and not (compared and (bounded or tokens[start - 1].text == "0")):
                 tokens[start], tokens[at] = tokens[start].spelled(r"\langle"), token.spelled(r"\rangle")
+                equals += [at] * (token.text != ">")
+    for at in reversed(equals):
+        tokens.insert(at + 1, tokens[at]._replace(text="=", start=tokens[at].end - 1))
     return tokens

@@ -9,6 +9,7 @@ from sympy import Add, Expr
 
 from symsvm.derivations.algebra.nodes import Dot, is_vector
 from symsvm.derivations.algebra.written import substitute, symbols_in, walk
+from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.clauses import Clause
 from symsvm.derivations.latex.problems import sign_of
@@ -60,6 +61,8 @@ class Link:
 
 def links_of(clause: Clause, setting: Setting, continues: bool = False) -> list[Link]:
     sides = in_setting(read_sides(clause.sides, clause.signs[0], setting.vocabulary), setting)
+    if clause.is_cut:
+        sides[-1] = Side(None, InputError("a comma stands inside the formula."))
     in_chain = continues or len(clause.signs) > 1
     links = []
     for at, sign in enumerate(clause.signs):

@@ -29,6 +29,8 @@ _OPENER = re.compile(
     r"|\\\((?P<bracketed>[^\n]{1,2000}?)\\\)|(?P<ticks>`+)[^\n]{1,2000}?(?P=ticks)|\\[$\\]",
     re.MULTILINE,
 )
+#: A heading or a rule. Past one, a stray `$$` would turn all the prose into formulas and back.
+_NOT_IN_FORMULAS = re.compile(r"\n(?:#{1,6} |---[ \t]*\n)")
 #: In plain text, a line with a relation and no word is a display even without delimiters.
 _BARE_FORMULA = re.compile(
     rf"^(?![^\n]*(?:[$%#]|(?<![\\A-Za-z{{])(?!(?:{SPELLED_OUT}|norm)(?![a-z]))[A-Za-z]{{4}}))"
@@ -118,8 +120,8 @@ def _pieces(
                 token.text
             ) or token.text.replace("begin", "end")
             close = -1 if closer in unclosed else text.find(closer, at, end)
-            if close < 0:
-                unclosed.add(closer)
+            if close < 0 or (closer == "$$" and _NOT_IN_FORMULAS.search(text, at, close)):
+                unclosed |= {closer} if close < 0 else set()
                 yield from (
                     [Unread(token, f"this `{token.text}` is never closed")] if kind == "display" else []
                 )

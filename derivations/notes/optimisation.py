@@ -21,7 +21,14 @@ from symsvm.derivations.notes import caution
 from symsvm.derivations.notes.claims import Outcome, skipped
 from symsvm.derivations.notes.links import in_setting
 from symsvm.derivations.notes.premises import leaf_of, origin_of, outcome_of
-from symsvm.derivations.notes.rivals import builtins_over, companion, rivals, subtracting, variant
+from symsvm.derivations.notes.rivals import (
+    builtins_over,
+    companion,
+    restates_primal,
+    rivals,
+    subtracting,
+    variant,
+)
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Constraint, Declaration, Problem, Relation
@@ -284,6 +291,9 @@ class OpenProblem:
                     setting.treat(own or other)
                     sequel = ", by which the next lines are judged" * (other.name != subject.name)
                     return Outcome("proved", f"it is equivalent to the primal of {other.name}{sequel}")
+        for other in (subject, *rivals(setting), *companion(setting, set())):
+            if condition := restates_primal(self._in_terms_of(problem, other), other):
+                return Outcome("proved", f"it is equivalent to the primal of {other.name}", (condition,))
         if self.required:
             own_problem = self._in_terms_of(problem, subject)
             return outcome_of(compare_problems(own_problem, subject.derivation.model.problem))

@@ -49,7 +49,7 @@ def review(path: Path, subject: Subject | None, notation: Notation) -> list[Clai
 def _pieces(path: Path, macros: Macros) -> Iterator[Piece]:
     suffix = path.suffix.lower()
     if suffix in TEX:
-        return TexReader(path, macros).pieces(path)
+        return TexReader(path, macros).whole(path)
     if suffix not in SUFFIXES:
         raise InputError("notes are read from .tex, .md, .txt and .ipynb files only.", Place(str(path)))
     text = read_text(path, 10 * LARGEST_FILE if suffix == ".ipynb" else LARGEST_FILE)
@@ -166,6 +166,9 @@ class _Reviewer:
                 if mark != "skip":
                     self._named_objective(optimum.objective, displayed)
                 self._problem = OpenProblem(optimum, self.setting, mark == "claim", len(self.claims))
+                self._problem.unread = (
+                    self._problem.unread or "a comma stands inside the formula" * clause.is_cut
+                )
                 self._skips_problem = mark == "skip"
         if clause.signs and not optima:
             # In "where Q_ij = …" the problem waits for the definition, and for any constraints after it.

@@ -1,6 +1,10 @@
 """The pieces of a LaTeX file, and of the files that it inputs."""
 
+import re
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from symsvm.derivations.errors import InputError
@@ -20,6 +24,7 @@ from symsvm.derivations.notes.pieces import (
 LARGEST_FILE = 20_000_000
 MOST_INPUTS = 2000
 DEEPEST_INPUT = 20
+MOST_NEIGHBOURS = 200
 
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\begin{math}": r"\end{math}"}
 _CLOSERS |= {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in DISPLAY_ENVIRONMENTS}
@@ -37,9 +42,19 @@ class TexReader:
         self._open: list[Path] = []
         self._inputs = 0
 
+    def whole(self, path: Path) -> Iterator[Piece]:
+        """A chapter is read with the macros of the document that inputs it."""
+        if main := _main_file(path):
+            self._folder, text = main.parent, read_text(main, LARGEST_FILE)
+            deque(self._pieces(main, text.partition(r"\begin{document}")[0]), maxlen=0)
+        return self.pieces(path)
+
     def pieces(self, path: Path) -> Iterator[Piece]:
+        return self._pieces(path, read_text(path, LARGEST_FILE))
+
+    def _pieces(self, path: Path, text: str) -> Iterator[Piece]:
         self._open.append(path.resolve())
-        stream = Stream(self._macros.expand(tokenize(Source(str(path), read_text(path, LARGEST_FILE)))))
+        stream = Stream(self._macros.expand(tokenize(Source(str(path), text))))
         words: list[str] = []
         for token in stream:
             if token.text == r"\end{document}":
@@ -97,6 +112,21 @@ class TexReader:
             cause = f"notes can input at most {MOST_INPUTS} files, {DEEPEST_INPUT} deep. Check them in parts."
             raise LimitError(cause, token.place)
         return self.pieces(path)
+
+
+def _main_file(path: Path) -> Path | None:
+    """The document, in the file's folder or the one above, whose body inputs it."""
+    if r"\documentclass" in read_text(path, LARGEST_FILE):
+        return None
+    call = re.compile(rf"\\(?:input|include)\s*\{{(?:[^{{}}]*/)?{re.escape(path.stem)}(?:\.tex)?\}}")
+    folders = (path.parent, path.absolute().parent.parent)
+    for other in islice(
+        (each for folder in folders for each in sorted(folder.glob("*.tex"))), MOST_NEIGHBOURS
+    ):
+        with suppress(InputError):
+            if call.search(read_text(other, LARGEST_FILE).partition(r"\begin{document}")[2]):
+                return other
+    return None
 
 
 def _is_file(path: Path) -> bool:

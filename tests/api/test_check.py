@@ -36,6 +36,16 @@ def test_inputs_are_followed_with_their_macros(tmp_path):
     assert second.verdict == "skipped" and "`gone` was not found" in second.reason
 
 
+def test_a_chapter_has_the_macros_of_its_document(tmp_path):
+    written(tmp_path, "main.tex", r"\documentclass{book}\def\ww{w}\begin{document}\include{parts/one}")
+    assert found(written(tmp_path, "parts/one.tex", r"\[ <\ww, \ww>= \|w\|^2 \]")) == [(1, "proved")]
+
+
+def test_markdown_with_a_stray_delimiter_and_doubled_backslashes(tmp_path):
+    text = "Costs $$.\n# Norms\n" r"\\[ \left\\{ \\|w\\|^2 \right\\} = w \cdot w \\] $$ x = z $$"
+    assert found(written(tmp_path, "a.md", text)) == [(1, "skipped"), (3, "proved"), (3, "skipped")]
+
+
 def test_comments_and_listings_are_not_read(tmp_path):
     text = f"% $${RIGHT}$$\n\\verb|$| 5\\% \\begin{{verbatim}}$${RIGHT}$$\\end{{verbatim}}\n$${RIGHT}$$"
     assert found(written(tmp_path, "a.tex", text + f"\\end{{document}} $${RIGHT}$$")) == [(3, "proved")]

@@ -178,6 +178,7 @@ NOTES = {
         Clip at \[ L = \max(0, \alpha_j - \alpha_i) \] % SKIP
         so \[ \mathbf w = \alpha_1 \mathbf x_1 - \alpha_2 \mathbf x_2 \] % SKIP
         With \[ J = \frac12 \|w\|^2 + C \sum_i \max(0, 1 - y_i w x_i) \] % SKIP
+        A stray comma: \[ w = \sum_i \alpha_i x_i, y_i \cdot 1 \] % SKIP
         outside the margin \[ \nabla_w J = w \] % SKIP
     """,
     "regression may star either side": r"""
@@ -229,6 +230,21 @@ NOTES = {
         % symsvm: reset
         From $w x + b = 0$, the origin is at \[ \frac{w x}{\|w\|} = -\frac{b}{\|w\|} \] % RIGHT
         and any x at \[ d = \frac{w x + b}{\|w\|} = \frac{w x + b}{w w} \] % WRONG
+    """,
+    "earlier forms of the primal": r"""
+        % symsvm: model hard-margin
+        \[ \max_{w,b} M \text{ s.t. } y_i (w x_i + b) / \|w\| \ge M \] % RIGHT
+        but \[ \max_{w,b} F / \|w\| \text{ s.t. } y_i (w x_i + b) \le F \] % SKIP
+        % symsvm: model soft-margin
+        \[ \min_{w,b} \lambda \|w\|^2 + \frac1m \sum_i (1 - y_i (w x_i + b))_+ \] % RIGHT
+    """,
+    "layouts of the dual": rf"""
+        % symsvm: model soft-margin
+        \[ (D) \quad \max_\alpha \{{ {DUAL} : 0 \le \alpha_i \le C, y^T \alpha = 0 \}} \] % RIGHT
+        or \[ \max_{{\alpha \in [0, C]^m}} {DUAL} \text{{ s.t. }} \sum_i \alpha_i y_i = 0 \] % RIGHT
+        or \[ {DUAL} \to \max_\alpha, \alpha_1, \dots, \alpha_m \ge 0, \sum_i \alpha_i y_i = 0 \] % WRONG
+        Let \[ W(\alpha) = \sum_i \alpha_i - \|\sum_i \alpha_i y_i x_i\|^2 \] % SKIP
+        and solve \[ \max_\alpha W(\alpha) \] % WRONG
     """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
