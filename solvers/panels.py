@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from symsvm.derivations.kernels.catalogue import Kernel
+from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.numeric.program import Array
-from symsvm.derivations.numeric.supports import Combination
+from symsvm.derivations.numeric.supports import united
 from symsvm.derivations.numeric.translations import new_name
 from symsvm.solvers.predictor import Predictor
 
@@ -23,8 +23,7 @@ class _Stack:
     """One vector unknown of each machine, as a column of coefficients on the points that any of them uses."""
 
     names: tuple[str, str]
-    kernel: Kernel
-    points: Array
+    gram: Gram
     coefficients: Array
 
 
@@ -44,7 +43,7 @@ class Panel:
             for batch, stacks in self._batches:
                 frames = [each.fitted.extended(new) for each in batch]
                 for stack in stacks:
-                    products = stack.kernel.times(new[stack.names[1]], stack.points, stack.coefficients)
+                    products = stack.gram.at(new[stack.names[1]], stack.coefficients)
                     for frame, column in zip(frames, np.ascontiguousarray(products.T), strict=True):
                         frame.cache["inner", *stack.names] = frame.cache["inner", *stack.names[::-1]] = column
                 columns += [np.asarray(first.rule.value(frame), float) for frame in frames]
@@ -67,17 +66,8 @@ def _stacks(predictors: Sequence[Predictor]) -> Iterator[_Stack]:
         unknowns = [each.name for each in space.unknowns if each.name in first.values and not each.indices]
         for unknown in unknowns if kernel.name != "precomputed" else ():
             vectors = [each.values[unknown] for each in predictors]
-            stacked = (np.array(vectors), np.eye(len(vectors))) if kernel.is_linear else _united(vectors)
-            for given in (given for given in first.rule.new if given in space.givens and len(stacked[0])):
-                yield _Stack((unknown, new_name(given.name)), kernel, *stacked)
-
-
-def _united(vectors: Sequence[Combination]) -> tuple[Array, Array]:
-    """The distinct points of the combinations, and each one's coefficients on them."""
-    points = np.ascontiguousarray(np.concatenate([each.points for each in vectors]))
-    rows = points.view(np.dtype((np.void, points.itemsize * points.shape[1]))).ravel()
-    _, firsts, places = np.unique(rows, return_index=True, return_inverse=True)
-    machines = np.repeat(np.arange(len(vectors)), [len(each.points) for each in vectors])
-    coefficients = np.zeros((len(firsts), len(vectors)))
-    np.add.at(coefficients, (places, machines), np.concatenate([each.coefficients for each in vectors]))
-    return points[firsts], coefficients
+            points, weights = (
+                (np.array(vectors), np.eye(len(vectors))) if kernel.is_linear else united(vectors)
+            )
+            for given in (given for given in first.rule.new if given in space.givens and len(points)):
+                yield _Stack((unknown, new_name(given.name)), Gram(kernel, points), weights)

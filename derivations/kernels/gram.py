@@ -81,6 +81,12 @@ class Gram:
         left, right = self._sides(coefficients.dtype)
         return self._weighted(self._pairing.square_times(left[chosen], right[chosen], coefficients))
 
+    def at(self, new: Array, coefficients: Array) -> Array:
+        """K(new, points) @ coefficients."""
+        if self.kernel.is_linear:
+            return self._weighted(new @ (self.points.T @ coefficients))
+        return self._weighted(self._pairing.times(self._pairing.left(new), self._right, coefficients))
+
     def _sides(self, dtype: Any) -> tuple[Array, Array]:
         return self._single if dtype == np.float32 else (self._left, self._right)
 

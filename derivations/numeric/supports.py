@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,6 +34,17 @@ class Combination:
         return cls(points, expansion.coefficients[used])
 
 
+def united(vectors: Sequence[Combination]) -> tuple[Array, Array]:
+    """The distinct points of some combinations of floats, and each one's coefficients on them."""
+    points = np.ascontiguousarray(np.concatenate([each.points for each in vectors]))
+    rows = points.view(np.dtype((np.void, points.itemsize * points.shape[1]))).ravel()
+    _, firsts, places = np.unique(rows, return_index=True, return_inverse=True)
+    machines = np.repeat(np.arange(len(vectors)), [len(each.points) for each in vectors])
+    coefficients = np.zeros((len(firsts), len(vectors)))
+    np.add.at(coefficients, (places, machines), np.concatenate([each.coefficients for each in vectors]))
+    return points[firsts], coefficients
+
+
 @dataclass(frozen=True, eq=False)
 class Supports:
     """The geometry of a kernel's space, in which a vector is an array of points or a `Combination`."""
@@ -40,6 +52,8 @@ class Supports:
     kernel: Kernel
     #: The squared lengths of the combinations, which no new point changes.
     _squares: dict[str, Any] = field(default_factory=dict)
+    #: Each combination of floats on its distinct points, ready to be evaluated.
+    _prepared: dict[Combination, tuple[Gram, Array]] = field(default_factory=dict)
 
     def inner(self, frame: Frame, left: str, right: str) -> Any:
         return self._paired(frame.values[left], frame.values[right], frame.arithmetic, False)
@@ -71,7 +85,11 @@ class Supports:
         if not (len(right.points) and len(rows)):
             return arithmetic.full(shape)[()]
         if arithmetic.is_float and not size and self.kernel.name != "precomputed":
-            return self.kernel.times(rows, right.points, right.coefficients).reshape(shape)[()]
+            if right not in self._prepared:
+                points, weights = united([right])
+                self._prepared[right] = Gram(self.kernel, points), weights[:, 0]
+            gram, weights = self._prepared[right]
+            return gram.at(rows, weights).reshape(shape)[()]
         pieces = np.array_split(rows, min(len(rows), 1 + len(rows) * len(right.points) // _BLOCK_ENTRIES))
         blocks = (self._block(piece, right.points, arithmetic) for piece in pieces)
         weights = abs(right.coefficients) if size else right.coefficients
