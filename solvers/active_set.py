@@ -132,7 +132,10 @@ def _all_free(faces: Faces) -> Face:
 
 def _kernel_steps(faces: Faces, hessian: KernelHessian, curvatures: Array, crossing: float) -> Iterator[Step]:
     """Pivoting, which needs few kernel rows; then, if that stalls, Newton's method."""
-    if all(cache.size >= COARSE_POINTS and cache.gram.suits_single_precision for cache in hessian.caches):
+    is_large = all(
+        cache.size >= COARSE_POINTS and cache.gram.suits_single_precision for cache in hessian.caches
+    )
+    if is_large and faces.has_bounds:
         step, is_promising = yield from _coarse_steps(faces, curvatures, crossing)
         is_free, values = step.face
         hessian.hold(np.where(is_free, 0, values))
@@ -141,6 +144,9 @@ def _kernel_steps(faces: Faces, hessian: KernelHessian, curvatures: Array, cross
         yield step._replace(corrections=max(step.corrections, 1))
     else:
         step, is_promising = first_step(faces, hessian, curvatures, crossing), True
+        if not faces.has_bounds:
+            # There is only one face.
+            yield step._replace(error=faces.scale(step.here), corrections=0)
     least = LEAST_DAMPING * faces.stiffness
     for step in pivot(faces, step, least) if is_promising else ():  # noqa: B020
         yield step

@@ -52,6 +52,7 @@ class Faces:
         self.stiffness = stiffness
         self.diagonal = np.zeros(program.size) if program.diagonal is None else program.diagonal
         self.origin = Iterate(np.zeros(program.size), program.linear, np.zeros(len(self.rows)))
+        self.has_bounds = program.lower.max() > -np.inf or program.upper.min() < np.inf
         self._factorised: tuple[Array, float, Operator] | None = None
 
     def clip(self, point: Array) -> Array:

@@ -24,7 +24,7 @@ MANY_FREE = 200
 
 def first_step(faces: Faces, hessian: KernelHessian, curvatures: Array, crossing: float) -> Step:
     program = faces.program
-    if np.isfinite(program.lower).any() or np.isfinite(program.upper).any():
+    if faces.has_bounds:
         with suppress(NotConvex):
             return _modelled(faces, hessian, curvatures, crossing)
     values = faces.clip(faces.origin.point)

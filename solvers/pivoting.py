@@ -27,14 +27,15 @@ GOLDEN = 0.6180339887498949
 def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
     """Steps from `start`, until the face is right or progress ends."""
     here, face, damping = start.here, start.face, start.damping
-    fewest, ceiling, floor = np.inf, np.inf, 0.0
+    fewest, ceiling, floor, is_indefinite = np.inf, np.inf, 0.0, False
     for count in range(MOST_INDEFINITE_PIVOTS):
-        if count == MOST_PIVOTS and not floor:
+        if count == MOST_PIVOTS and not is_indefinite:
             return
         try:
             here = faces.minimise(here, face, face.values, damping)
         except NotConvex:
-            # Under an indefinite kernel only the blocks near a local minimum are definite.
+            # Unless rounding is the cause, only the blocks near a local minimum are definite.
+            is_indefinite |= damping > 1e4 * least_damping
             damping = floor = max(3 * damping, 1e-3 * faces.stiffness)
             continue
         values = faces.clip(here.point)
@@ -51,7 +52,7 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
             return
         if not corrections:
             yield Step(here, Face(is_free, values), damping, damping * abs(values - face.values).max(), 0)
-            if not floor:
+            if not is_indefinite:
                 return
         # Damp in proportion to the error, as Levenberg and Marquardt do.
         typical = sqrt(values.dot(values) / max(used, 1))
@@ -69,7 +70,7 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
         face, fewest, ceiling = (
             Face(is_free, values),
             min(fewest, corrections),
-            np.inf if floor else 1e5 * error,
+            np.inf if is_indefinite else 1e5 * error,
         )
         if corrections:
             yield Step(here, face, damping, error, corrections)
