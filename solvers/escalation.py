@@ -34,6 +34,8 @@ MOST_PRECISE = 20_000
 MOST_KERNEL_VALUES = 20_000_000
 #: The largest linear system that is solved in rationals. No deadline can interrupt one.
 MOST_FREE, _MOST_FREE_UNASKED = 800, 300
+#: The processor time that improving on a certified point may take.
+SHARPENING_SECONDS = 5
 #: A point that misses the certificate by less than this has nearly the right active set.
 _NEAR = 1e-4
 
@@ -63,6 +65,7 @@ def solve_precisely(task: Task, rough: Verdict, deadline: float) -> Finding | No
             break
     if found and not task.has_rational_kernels:
         return found
+    deadline = min(deadline, thread_time() + SHARPENING_SECONDS) if found else deadline
     return _in_rationals(task, face, deadline) or found
 
 
@@ -85,11 +88,10 @@ def _suits_rationals(task: Task, rough: Verdict) -> bool:
 def _in_many_bits(task: Task, rough: Verdict, deadline: float) -> Iterator[tuple[Dual, Pivoted]]:
     """Ever better points, each at more cost than the last."""
     program, dual = with_features(rough.dual.program), task.dual(EXTENDED[0])
-    point = rough.recovered.candidate.point
     for point in _starts(program, rough):
         if refined := refine(program, point, dual, deadline):
             yield dual, Pivoted("converged", refined.point, refined.prices)
-    point, stiffness = RATIONAL.array(np.nan_to_num(point, posinf=0, neginf=0)), _stiffness(program)
+    point, stiffness = RATIONAL.array(point), _stiffness(program)
     for dual in map(task.dual, EXTENDED):
         reached = descend_in_bits(dual.program, point, stiffness, dual.instance.arithmetic.bits, deadline)
         if reached.status == "failed":
@@ -102,12 +104,15 @@ def _in_many_bits(task: Task, rough: Verdict, deadline: float) -> Iterator[tuple
 
 def _starts(program: Program, rough: Verdict) -> Iterator[Array]:
     """Points whose face may be the optimum's."""
-    assessment = rough.assessment
-    if assessment.worst < _NEAR:
-        yield rough.recovered.candidate.point
-    is_poor = assessment.worst > _NEAR or (assessment.blur > 1 and not assessment.vanishing)
+    assessment, point = rough.assessment, np.nan_to_num(rough.recovered.candidate.point, posinf=0, neginf=0)
+    is_near = assessment.worst < _NEAR
+    if is_near:
+        yield point
+    is_poor = not is_near or (assessment.blur > 1 and not assessment.vanishing)
     if is_poor and (milder := tempered(program)) and (outcome := solve_program(milder)).status == "converged":
         yield outcome.point
+    elif not is_near:
+        yield point
 
 
 def _in_rationals(task: Task, start: Start, deadline: float) -> Finding | None:
@@ -143,4 +148,8 @@ def _stiffness(program: Program) -> float:
 
 def _face(program: Program, point: Array, arithmetic: Arithmetic) -> Start:
     active = active_set(program, point, arithmetic)
-    return Start(active.is_free, active.at_upper, active.is_tight)
+    # By hand, tidy multipliers matter more than the pivots that it takes to reach them.
+    is_large = program.size > HAND_SIZED and (point.dtype == object or np.isfinite(point).all())
+    return Start(
+        active.is_free, active.at_upper, active.is_tight, RATIONAL.array(point) if is_large else None
+    )

@@ -31,6 +31,8 @@ class Start:
     is_free: Array
     is_high: Array
     is_tight: Array
+    #: Where to hold free variables that the others make redundant. By default, on a bound.
+    point: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +124,11 @@ class _Pivots:
         """Solve the guessed system, fixing variables that leave their bounds. True if that ends feasible."""
         is_high, guessed = start.is_high.copy(), np.flatnonzero(start.is_free)
         hessian = self.program.block(guessed, guessed) + _ZERO
-        kept = np.arange(len(guessed))
+        kept, is_redundant = np.arange(len(guessed)), np.zeros(self.size, bool)
         while thread_time() < self.deadline:
             self._rest(is_high)
+            if start.point is not None:
+                self._place(np.where(is_redundant, start.point, self.values[: self.size]))
             rows = np.flatnonzero(start.is_tight)
             rows = rows[independent_columns(self.rows[np.ix_(rows, guessed[kept])].T)]
             self.free, self.tight = guessed[kept].tolist(), rows.tolist()
@@ -137,6 +141,7 @@ class _Pivots:
                 # The rows are independent, so with them first the dependent columns are all variables.
                 order = np.roll(np.arange(len(matrix)), len(rows))
                 kept = kept[[k for k in order[independent_columns(matrix[:, order])] if k < len(kept)]]
+                is_redundant[np.setdiff1d(self.free, guessed[kept])] = True
                 continue
             point[self.free] += step[: len(kept)]
             self._place(point)

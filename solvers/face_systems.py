@@ -51,7 +51,8 @@ def _by_features(factor: Array, rows: Array, roots: Array) -> Newton:
     """With a positive diagonal, it is a least-squares problem in Vᵀ step and the prices, which are few."""
     rank, columns = factor.shape[1], np.hstack([factor, rows.T]) / roots[:, None]
     lengths = np.linalg.norm(columns[:, rank:], axis=0)
-    ridge = np.append(np.ones(rank), np.where(lengths > 0, _RIDGE * lengths, 1))
+    is_independent = not len(rows) or np.linalg.matrix_rank(rows) == np.count_nonzero(lengths)
+    ridge = np.append(np.ones(rank), np.where(lengths > 0, (0 if is_independent else _RIDGE) * lengths, 1))
     basis, triangle = qr(np.vstack([columns, np.diag(ridge)]), mode="economic", check_finite=False)
 
     def solve(reduced: Array, shortfall: Array) -> tuple[Array, Array]:

@@ -63,6 +63,7 @@ def settle_offsets(
     changes = _price_changes(
         dual.program, active, recovered.reduced / scale, candidate.prices / scale, arithmetic
     )
+    changes = _without_repeats(changes) if 1 < changes.size <= _FEW_ROWS else changes
     extremes = {name: _extremes(changes, row, arithmetic) for name, row in scalars.items()}
     intervals, change, narrowed = {}, arithmetic.full(changes.size), changes
     narrowest = _NARROWEST if arithmetic.is_float else _ROUNDINGS * arithmetic.roundoff
@@ -118,6 +119,22 @@ def _price_changes(
         rows=replace(rows, values=rows.values * signs[rows.rows]),
         targets=np.minimum(signs * reduced[kept], 0) * ~is_free + arithmetic.number(0),
         is_equality=is_free,
+    )
+
+
+def _without_repeats(changes: Program) -> Program:
+    """Of the rows with the same coefficients, only the tightest. Thousands of samples leave a handful."""
+    order = np.argsort(-changes.targets, kind="stable")
+    patterns = np.column_stack([changes.rows.dense(), changes.is_equality])[order]
+    _, firsts = np.unique(
+        patterns.astype(str) if patterns.dtype == object else patterns, axis=0, return_index=True
+    )
+    kept = order[firsts]
+    return replace(
+        changes,
+        rows=changes.rows.take_rows(kept),
+        targets=changes.targets[kept],
+        is_equality=changes.is_equality[kept],
     )
 
 

@@ -23,8 +23,6 @@ from symsvm.solvers.rewrites import with_slacks
 
 #: Each update of the prices gains about this many bits.
 _PENALTY_BITS = 32
-#: Beyond the data's own. An inverse can lose all of those, and the penalty's twice.
-_GUARD_BITS = 160
 _ENTERING, _PIVOTS, _MOST_ROUNDS = 48, 96, 300
 #: Stands for an infinite bound, with which FLINT cannot calculate.
 _FAR = arb(2) ** 1_000_000
@@ -39,7 +37,8 @@ def descend_in_bits(program: Program, start: Array, stiffness: float, bits: int,
 
     Whatever the status, the point is the last one reached, and each variable on a bound is exactly there.
     """
-    with precision(bits + _GUARD_BITS):
+    # An inverse can lose as many bits as the data has, and the penalty's twice.
+    with precision(2 * (bits + _PENALTY_BITS)):
         rounds = _Rounds(with_slacks(program), start, arb(stiffness), bits)
         status = rounds.run(deadline)
         return Pivoted(status, rounds.point()[: program.size], rounds.prices)

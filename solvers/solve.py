@@ -21,7 +21,13 @@ from symsvm.solvers.backends import HAND_SIZED
 from symsvm.solvers.centring import centre
 from symsvm.solvers.certificate import TOLERANCE
 from symsvm.solvers.definiteness import is_convex, require_meaningful
-from symsvm.solvers.escalation import MOST_PRECISE, Finding, find_obstacle, solve_precisely
+from symsvm.solvers.escalation import (
+    MOST_PRECISE,
+    SHARPENING_SECONDS,
+    Finding,
+    find_obstacle,
+    solve_precisely,
+)
 from symsvm.solvers.guesses import Guess, guesses
 from symsvm.solvers.reporting import Reporter
 from symsvm.solvers.sharpening import sharpen
@@ -29,10 +35,11 @@ from symsvm.solvers.solution import Solution
 from symsvm.solvers.tasks import Task
 from symsvm.solvers.verdicts import Verdict, examine
 
-#: The processor time that precise arithmetic may take unasked: to certify a point, and to improve on one.
-ESCALATION_SECONDS, SHARPENING_SECONDS = 60, 10
-#: The blur past which a certified point is solved again precisely: up to the medium size, and above it.
-_MEDIUM_SIZED, _CLOSELY, _ROUGHLY = 500, 1e-7, 1e-4
+#: The processor time that precise arithmetic may take when nobody asked for it.
+ESCALATION_SECONDS = 60
+#: The blur past which a certified point is solved again. While the gap is all rounding, w is far sharper
+#: than the blur says, so more is allowed, and most where solving again is slow.
+_MEDIUM_SIZED, _BLUR_OF_A_GAP, _BLUR_OF_ROUNDING, _BLUR_WHEN_LARGE = 500, 1e-7, 1e-4, 1e-2
 
 
 def solve(
@@ -134,12 +141,9 @@ def _is_settled(verdict: Verdict) -> bool:
     if size <= HAND_SIZED:
         return assessment.blur <= TOLERANCE and not is_degenerate(verdict)
     if size > _MEDIUM_SIZED:
-        return assessment.blur <= _ROUGHLY or bool(assessment.vanishing)
-    # Components show that a vector is zero. A kernel's values may only have rounded it away.
-    is_zero = bool(assessment.vanishing) and assessment.vanishing.isdisjoint(
-        verdict.recovered.frame.geometries
-    )
-    return assessment.blur <= _CLOSELY or is_zero
+        return assessment.blur <= _BLUR_WHEN_LARGE or bool(assessment.vanishing)
+    is_rounding = assessment.certificate.gap <= 10 * assessment.certificate.rounding
+    return assessment.blur <= (_BLUR_OF_ROUNDING if is_rounding else _BLUR_OF_A_GAP)
 
 
 def _deadline(task: Task, seconds: float) -> float:

@@ -47,5 +47,18 @@ def examine(dual: Dual, candidate: Candidate, is_thorough: bool = False) -> Verd
         changes = program.products(snapped - point) if candidate.products else ()
         products = tuple(map(np.add, candidate.products or (), changes))
         if (verdict := verdict_on(replace(candidate, point=snapped, products=products))).holds:
-            return verdict
-    return verdict_on(candidate)
+            return _at_zero(verdict)
+    return _at_zero(verdict_on(candidate))
+
+
+def _at_zero(verdict: Verdict) -> Verdict:
+    """Where the objective cancels and w is only rounding, so are the offsets. Try them all at 0."""
+    dual, assessment, recovered = verdict.dual, verdict.assessment, verdict.recovered
+    is_rounding = assessment.blur == np.inf and assessment.vanishing == dual.lifts.keys() != set()
+    if not (verdict.holds and is_rounding) or recovered.frame.geometries or verdict.intervals:
+        return verdict
+    zeros = {name: recovered.frame.values[name] * 0 + 0 for name in dual.lifts}
+    prices = dual.instance.arithmetic.full(len(recovered.candidate.prices))
+    zeroed = recover(dual, replace(recovered.candidate, prices=prices, sharpened=zeros))
+    tried = Verdict(dual, zeroed, {}, assess(dual, zeroed))
+    return tried if tried.holds and not tried.assessment.certificate.primal_objective else verdict

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import RLock
 from typing import Any
@@ -80,6 +80,11 @@ class PreciseGram:
             whole, divisor = fmpq_mat(self.size, 1, coefficients.tolist()).numer_denom()
             products = np.fromiter((points * (transposed * whole)).entries(), object)
             return np.asarray(products * (fmpq(1, divisor * unit * unit) * self.weight))
+        distinct, copies = self._distinct
+        if distinct is not None:
+            merged = np.zeros(distinct.size, object)
+            np.add.at(merged, copies, coefficients)
+            return np.asarray(distinct.times(merged)[copies])
         matrix = arb_mat if self.bits else fmpq_mat
         total = matrix(self.size, 1)
         # The sums keep more bits than the entries, so that all products are with one and the same matrix.
@@ -87,6 +92,15 @@ class PreciseGram:
             for columns, values in self._parts(np.flatnonzero(coefficients)):
                 total += values * matrix(len(columns), 1, coefficients[columns].tolist())
             return self._fractions(np.fromiter(total.entries(), object))
+
+    @cached_property
+    def _distinct(self) -> tuple[PreciseGram | None, Array]:
+        """The matrix without repeated points, if there are any, and each point's place in it."""
+        texts = [str(point) for point in self.points.tolist()]
+        _, firsts, copies = np.unique(texts, return_index=True, return_inverse=True)
+        return replace(self, points=self.points[firsts], _kept=[]) if len(
+            firsts
+        ) < self.size else None, copies
 
     @cached_property
     def _whole_points(self) -> tuple[Any, Any, Any]:

@@ -105,3 +105,19 @@ def test_overlapping_classes_get_a_witness_under_a_polynomial_kernel_on_unscaled
     signed = fractions(solution.witness.weights) * LABELS
     assert (abs(signed).sum(), signed.sum()) == (2, 0)
     assert not (textbook.gram(fractions(UNSCALED), "quadratic") @ signed).any()
+
+
+def test_an_objective_that_cancels_is_zero_at_any_scale():
+    x = np.tile(GRID, (8, 1)) * 1e8 / 7
+    solution = solved("nu-svc", x=x, y=np.tile(LABELS, 8), nu=0.05)
+    assert (solution.status, solution.primal_objective, solution.margin) == ("optimal", 0, None)
+    assert not solution.decisions.any()
+
+
+def test_repeated_rows_are_solved_as_one_row_of_that_weight():
+    repeated = solved(
+        "soft-margin", "rbf(gamma=1/9)", x=np.tile(GRID // 6, (9, 1)), y=np.tile(LABELS, 9), C=1e9
+    )
+    once = solved("soft-margin", "rbf(gamma=1/9)", x=GRID // 6, y=LABELS, C=9e9)
+    assert (repeated.status, repeated.certificate.arithmetic) == ("optimal", "extended")
+    assert repeated.decisions[:70] == pytest.approx(once.decisions, abs=1e-9)
