@@ -42,6 +42,9 @@ def derivative_caution(relation: Relation, setting: Setting) -> str:
         each.has(Abs, Max, Min) for each in (function, *(p.relation.rhs for p in premises.behind(function)))
     ):
         return "the function has a kink, so this may be its derivative on one side"
+    kernels = [("K", False) in premises.closure(side) for side in relation.sides]
+    if kernels[0] != kernels[1]:
+        return "it may rest on what the prose says of the kernel"
     has_multiplier = bool(premises.multipliers & {*symbols_in(relation.rhs)})
     if set(free_indices(relation.rhs)) - set(free_indices(relation.lhs)) and not has_multiplier:
         return "it may be the part of the derivative that one sample gives"

@@ -15,7 +15,12 @@ from symsvm.derivations.notes import caution
 from symsvm.derivations.notes.claims import Outcome, skipped
 from symsvm.derivations.notes.coordinates import judge_in_coordinates
 from symsvm.derivations.notes.keeping import defined_by, keep, remember_value
-from symsvm.derivations.notes.lagrangians import as_decision, judge_lagrangian, with_model_lagrangian
+from symsvm.derivations.notes.lagrangians import (
+    as_decision,
+    judge_lagrangian,
+    with_dual_function,
+    with_model_lagrangian,
+)
 from symsvm.derivations.notes.links import Link
 from symsvm.derivations.notes.premises import RECENT, Premise, leaf_of, leaves
 from symsvm.derivations.notes.rivals import rivals
@@ -55,6 +60,9 @@ class Statement:
             outcome = skipped(link.unread) if link.unread else self._judge(link)
             if outcome.kind == "skipped" or outcome.kind == "undecided":
                 outcome = judge_in_coordinates(link, self.setting, self.required) or outcome
+            if link.unread and link.position == 0 and link.sign.text == "=" and link.left.value is not None:
+                # The name may have a new meaning now, though it could not be read.
+                self.setting.premises.undefine(link.left.value)
             outcomes.append(outcome)
             is_tainted = any(each.kind == "refuted" for each in outcomes) and outcome.kind != "proved"
             if not (link.unread or is_tainted or link.mixes_kinds):
@@ -80,7 +88,8 @@ class Statement:
                 outcome := judge_lagrangian(link, setting, subject) or as_decision(link, setting, subject)
             ):
                 return outcome
-            link = link.between(*(with_model_lagrangian(s, setting, subject) for s in link.relation.sides))
+            sides = with_dual_function(link.relation, subject).sides
+            link = link.between(*(with_model_lagrangian(side, setting, subject) for side in sides))
         relation = link.relation
         earlier = next((each for each in premises.stated if each.relation == relation), None)
         if earlier and not self.required and not earlier.is_proved:

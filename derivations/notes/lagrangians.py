@@ -179,6 +179,17 @@ def _after_substitution(value: Expr, setting: Setting, subject: Subject) -> Outc
     )
 
 
+def with_dual_function(relation: Relation, subject: Subject) -> Relation:
+    """Where ∂L/∂α_i is given without w and b, L is the Lagrangian at its stationary point."""
+    gradient, value = relation.sides
+    if not isinstance(gradient, Gradient) or symbol_of(gradient.args[1]) not in subject.multipliers:
+        return relation
+    name, used = leaf_of(gradient.args[0]), set(symbols_in(value))
+    if name and name[0] in _NAMES and used & subject.multipliers and not used & subject.unknowns:
+        return Relation.of(Gradient(subject.derivation.dual_function, gradient.args[1]), relation.sign, value)
+    return relation
+
+
 def with_model_lagrangian(expression: Expr, setting: Setting, subject: Subject) -> Expr:
     """In ∂L/∂w, an L that the notes have not defined in terms of w is the model's."""
     if not isinstance(expression, Gradient):

@@ -91,6 +91,11 @@ class Premises:
         self.definitions[leaf] = premise
         self.state(premise)
 
+    def undefine(self, name: Expr) -> None:
+        if (leaf := leaf_of(name)) in self.definitions and name == self.definitions[leaf].relation.lhs:
+            del self.definitions[leaf]
+            self.forget([each for each in self.stated if leaf in leaves(*each.relation.sides)])
+
     def forget_about(self, symbols: set[Symbol]) -> None:
         """These symbols have changed their meaning."""
         self.forget([each for each in self.stated if symbols.intersection(symbols_in(*each.relation.sides))])

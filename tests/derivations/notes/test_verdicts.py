@@ -167,6 +167,7 @@ NOTES = {
         % symsvm: model soft-margin
         \[ W(\alpha) = \sum_i \alpha_i + \frac12 \sum_{{i,j}} \alpha_i \alpha_j y_i y_j x_i^T x_j \] % WRONG
         or \[ L_D = {DUAL} \] % RIGHT
+        with \[ \frac{{\partial L}}{{\partial \alpha_k}} = 1 - y_k \sum_j \alpha_j y_j K(x_j, x_k) \] % RIGHT
         so \[ b = y_j - \sum_i \alpha_i y_i x_i^T x_j \] % RIGHT
         and \[ f(u) = \operatorname{{sign}}(\sum_{{i \in SV}} \alpha_i y_i K(x_i, u) + b) \] % RIGHT
         with \[ w = \sum_{{i : \alpha_i > 0}} \alpha_i x_i \] % WRONG
