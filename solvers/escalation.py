@@ -30,7 +30,7 @@ from symsvm.solvers.verdicts import Verdict, examine
 Finding: TypeAlias = Verdict | Ray | Unbounded
 #: The most variables for which precise arithmetic is tried.
 MOST_PRECISE = 20_000
-#: The most kernel values that it may need for one gradient.
+#: The most kernel values that it may need for one gradient. A tenth, to improve on a certified point.
 MOST_KERNEL_VALUES = 20_000_000
 #: The largest linear system that is solved in rationals. No deadline can interrupt one.
 MOST_FREE, _MOST_FREE_UNASKED = 800, 300
@@ -49,7 +49,7 @@ def find_obstacle(task: Task, rough: Program, runaway: Array, deadline: float) -
 def solve_precisely(task: Task, rough: Verdict, deadline: float) -> Finding | None:
     """Go on from the `rough` verdict. None if that is too costly, or decides nothing."""
     program, point, found = rough.dual.program, rough.recovered.candidate.point, None
-    if not (task.exact or _is_affordable(task, program, point)):
+    if not (task.exact or _is_affordable(task, rough)):
         return None
     face = _face(program, point, FLOATING)
     for dual, reached in () if _suits_rationals(task, rough) else _in_many_bits(task, rough, deadline):
@@ -69,11 +69,13 @@ def solve_precisely(task: Task, rough: Verdict, deadline: float) -> Finding | No
     return _in_rationals(task, face, deadline) or found
 
 
-def _is_affordable(task: Task, program: Program, point: Array) -> bool:
+def _is_affordable(task: Task, rough: Verdict) -> bool:
+    program, point = rough.dual.program, rough.recovered.candidate.point
     kernels = (term for term in program.kernels if term.gram.features is None)
     values = sum(term.gram.size * int(np.count_nonzero(term.spread @ point)) for term in kernels)
     has_function = any(kernel.function for kernel in task.kernels)
-    return program.size <= MOST_PRECISE and values <= MOST_KERNEL_VALUES and not has_function
+    most = MOST_KERNEL_VALUES / 10 if rough.holds else MOST_KERNEL_VALUES
+    return program.size <= MOST_PRECISE and values <= most and not has_function
 
 
 def _suits_rationals(task: Task, rough: Verdict) -> bool:
