@@ -34,7 +34,7 @@ COARSE_POINTS = 600
 #: With this few corrections left, undamped steps are likely to find the optimum's face.
 NEARLY = 3
 #: Each step on the central path passes over all of a low-rank factor, and Newton's over its free rows alone.
-MOST_PATH_ENTRIES = 40_000
+MOST_PATH_ENTRIES = 80_000
 
 
 def active_set(judge: Judge, report: Report) -> Outcome:

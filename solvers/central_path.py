@@ -1,7 +1,7 @@
 """Mehrotra's interior-point method for Q = V Vᵀ + a diagonal, followed until it shows the optimum's face.
 
-Each step solves a system of the size of the rank. PIQP, which cannot be told of that structure and is not
-stopped early, takes over ten times as long.
+Each step solves a system of the size of the rank. Through PIQP, which is not told of that structure, a whole
+fit of 300 to 1,500 rows takes two to five times as long.
 """
 
 from __future__ import annotations

@@ -170,7 +170,7 @@ Hessian = LowRankHessian | SpreadHessian | KernelHessian
 
 def hessian_of(program: Program) -> Hessian:
     rank = sum(np.inf if t.gram.features is None else t.gram.features.shape[1] for t in program.kernels)
-    factor = low_rank_factor(program) if rank <= max(64, min(program.size / 8, 1000)) else None
+    factor = low_rank_factor(program) if rank <= max(64, min(program.size / 3, 1000)) else None
     if factor is not None:
         return LowRankHessian(factor)
     return _through_points(program) or KernelHessian(program)
