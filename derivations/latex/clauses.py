@@ -23,6 +23,7 @@ _REASON = re.compile(
 )
 _SEQUEL = re.compile(r"\b(so|hence|thus|therefore|gives|yields|then|implies|i\.e|luego|entonces)\b", re.I)
 _SUBJECT = re.compile(r"\b(subject to|s\.t|constraints?|sujet[oa] a)\b", re.I)
+_JOINING = re.compile("|".join((r"\b(and|y)\b", _CONDITION.pattern, _REASON.pattern, _SEQUEL.pattern)), re.I)
 _AS_WORDS = {r"\because": "because", r"\forall": "for", r"\lor": "or", r"\vee": "or", r"\exists": "for"}
 _TRAILING = (*PADDING, ".", ":", ",", BESIDE, "□", r"\square", r"\blacksquare", r"\qed", r"\checkmark")
 
@@ -202,11 +203,15 @@ def _separates(row: list[Token], start: int, at: int, later: list[str]) -> bool:
         return True
     if text == ":" and following == BESIDE:
         return True
+    if text == BESIDE:
+        return bool(before) and first_mark(row[start:at]) not in marks.OPTIMA
     if text == ",":
         is_decimal = marks.is_digit(before) and marks.is_digit(following) and not row[at + 1].spaced
         return not is_decimal or row[at].source.text[row[at].start] != ","
     if marks.is_remark(text):
         is_operand = before in marks.RELATIONS or before in marks.OPERATORS or before in ("_", "^")
+        # In `2 \text{apples} - 1 = 0` the word is a factor.
+        is_operand |= marks.is_digit(before) and following in ("+", "-", "=") and not _JOINING.search(text)
         return not is_operand and not (not before and following in (*marks.RELATIONS, "(", "_"))
     if text not in (*PADDING, ":") or not (marks.ends_operand(before) or before == "*"):
         return False

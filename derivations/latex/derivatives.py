@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 _DIFFERENTIALS = (r"\partial", "d", r"\delta")
 
 
-def read_fraction(grammar: Grammar, cursor: Cursor, token: Token) -> Expr:
-    above, below = cursor.argument(), cursor.argument()
+def read_fraction(grammar: Grammar, above: Atoms, below: Atoms, cursor: Cursor, token: Token) -> Expr:
+    """`cursor` stands after the fraction, at what an operator such as ∂/∂b applies to."""
     mark = above[0].text if above and len(below) > 1 and above[0].text == below[0].text else ""
     is_letter = mark != r"\partial" and mark.lstrip("\\") in {
         *grammar.names.vocabulary.symbols,

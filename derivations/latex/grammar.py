@@ -46,7 +46,9 @@ class Grammar:
 
     def expression(self, atoms: Atoms, anchor: Token) -> Expr:
         if len(fraction := split(atoms, r"\over")) == 2:
-            return self.quotient(fraction[0], fraction[1], anchor)
+            return read_fraction(
+                self, unbraced(fraction[0]), unbraced(fraction[1]), Cursor((), anchor), anchor
+            )
         cursor = Cursor(atoms, anchor)
         terms: list[Expr] = []
         ends_in_sum = False
@@ -174,7 +176,7 @@ class Grammar:
         if text in (*BRACKETS, "{", ANGLE, ABSOLUTE, NORM):
             return self._fenced(atom)
         if text == r"\frac":
-            return read_fraction(self, cursor, token)
+            return read_fraction(self, cursor.argument(), cursor.argument(), cursor, token)
         if text == r"\sum":
             return self._sum(cursor, token)
         if text in (r"\nabla", r"\partial"):

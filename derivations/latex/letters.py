@@ -92,6 +92,10 @@ def _call(grammar: Grammar, named: Named, fence: Atom) -> Expr | None:
     """`f(x)` as a function's value. None where the bracket is a factor, as in `y(wx + b)`."""
     names, vocabulary, token = grammar.names, grammar.names.vocabulary, fence.token
     parts = split(fence.inside, ",")
+    if named.stem in _KERNELS and named.name not in vocabulary.declarations and len(parts) == 1:
+        # K(x · z) is a common slip of the pen for K(x, z).
+        pair = split(fence.inside, r"\cdot")
+        parts = pair if len(pair) == 2 and all(only_lettered(each, token) for each in pair) else parts
     if named.stem == "L":
         parts = [each for part in parts for each in _variables_in(part)]
     letters = [only_lettered(part, token) for part in parts]

@@ -6,12 +6,16 @@ from itertools import accumulate
 
 from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.marks import GAP, ROW
-from symsvm.derivations.latex.tokens import Stream, Token
+from symsvm.derivations.latex.tokens import Stream, Token, joined
 
 #: Opens a row of a system in braces, whose rows stand side by side and do not follow from each other.
 BESIDE = r"\beside"
 PADDING = (GAP, "&")
 
+_FRACTIONS = (r"\frac", r"\binom")
+_TAKERS = ("_", "^", r"\sqrt", *_FRACTIONS)
+#: After these, braces stand for brackets.
+_OPERANDS = ("]", "/", *marks.FUNCTIONS, *marks.ACCENTS)
 _WITH_COLUMNS = ("array", "alignat", "alignedat", "IEEEeqnarray", "tabular", "subarray")
 _INDEX = r"(?:[ijklmnt]|\\ell) (?![_^(])"
 _INDICES = rf"{_INDEX}(?:, {_INDEX})*"
@@ -96,18 +100,19 @@ def _as_list(opener: Token, inside: list[Token]) -> list[Token]:
 
 
 def _without_idle_braces(tokens: list[Token]) -> list[Token]:
-    """Drop braces around a whole relation or a script, and those that only adjust spacing, as in `{-}`."""
+    """Braces do not print, so drop those that group what no bracket could, unless they hold an argument."""
     opened: list[tuple[int, bool]] = []
     idle: set[int] = set()
+    numerator_ends: set[int] = set()
     for at, token in enumerate(tokens):
         if token.text == "{":
             opened.append((at, False))
         elif token.text == "}" and opened:
             start, has_relation = opened.pop()
-            is_argument = start > 0 and tokens[start - 1].text in ("_", "^", "}", r"\frac", r"\sqrt")
-            is_spacing = start == at - 1 or (start == at - 2 and tokens[at - 1].text in marks.OPERATORS)
-            is_script = tokens[start + 1].text in ("_", "^")
-            if (has_relation or is_spacing or is_script) and not is_argument:
+            before = [each.text for each in tokens[max(start - 2, 0) : start]] or [""]
+            numerator_ends |= {at} if before[-1] in _FRACTIONS else set()
+            is_argument = before[-1] in _TAKERS or before[0] in _FRACTIONS or start - 1 in numerator_ends
+            if not is_argument and (has_relation or _is_no_group(tokens, start, at)):
                 idle |= {start, at}
                 opened[-1:] = [(outer, has_relation or had) for outer, had in opened[-1:]]
         elif opened and (
@@ -116,6 +121,23 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         ):
             opened[-1] = (opened[-1][0], True)
     return [token for at, token in enumerate(tokens) if at not in idle]
+
+
+def _is_no_group(tokens: list[Token], start: int, end: int) -> bool:
+    """As in `{}`, `{-}`, `{_i}`, `{|^2}` and `{a +}`; and a sum reaches past the braces around it."""
+    first, last = tokens[start + 1].text, tokens[end - 1].text
+    if (
+        end == start + 1
+        or first in ("_", "^")
+        or (last in marks.OPERATORS and tokens[end - 2].text not in "_^")
+    ):
+        return True
+    if first == "|":
+        return [token.text for token in tokens[start:end]].count("|") == 1
+    is_whole = (
+        joined(tokens[end + 1 : end + 2]) in ("^", "_") or joined(tokens[start - 1 : start]) in _OPERANDS
+    )
+    return first == r"\sum" and not is_whole and all(token.text != r"\over" for token in tokens[start:end])
 
 
 def _spaced_out(row: list[Token]) -> tuple[str, list[int]]:

@@ -26,7 +26,7 @@ _WRAPPERS = dict.fromkeys(
     macros(
         "mathit mathcal mathscr mathnormal mathfrak mathop mathrel mathbin mathord boxed ensuremath "
         "smash cancel bcancel mathclap mathllap mathrlap substack lefteqn shoveleft shoveright "
-        "underbrace overbrace displaylines"
+        "underbrace overbrace displaylines eqalign eqalignno"
     ),
     0,
 ) | dict.fromkeys(macros("textcolor colorbox cancelto"), 1)

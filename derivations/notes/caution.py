@@ -60,7 +60,8 @@ def stranger(expressions: list[Expr], setting: Setting) -> str:
     if has_unknown_set(*expressions):
         return _UNKNOWN_SET
     spaces = setting.subject.derivation.model.spaces if setting.subject else ()
-    kernels = {"K", *(space.kernel.name for space in spaces)}
+    numbers = {symbol.name for symbol in symbols_in(*expressions) if symbol.is_real}
+    kernels = {"K", *(space.kernel.name for space in spaces)} - numbers
     for name, indexed in sorted(setting.premises.closure(*expressions)):
         if not (
             setting.is_declared(Symbol(name))

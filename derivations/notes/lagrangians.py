@@ -140,13 +140,15 @@ def as_decision(link: Link, setting: Setting, subject: Subject) -> Outcome | Non
     """A proof that `f(x) = …`, written in the multipliers, is the model's decision function or its sign."""
     name, value = link.relation.sides
     model, premises = subject.derivation.model, setting.premises
-    if not (isinstance(name, AppliedUndef) and len(name.args) == 1 and is_vector(name.args[0])):
+    arguments = name.args if isinstance(name, AppliedUndef) else link.left.arguments
+    point = next((each for each in arguments if is_vector(each) and each not in subject.unknowns), None)
+    if point is None:
         return None
     if not (model.decision and model.features and subject.multipliers & {*symbols_in(value)}):
         return None
 
     def at_point(part: Expr) -> Expr:
-        return name.args[0] if model.features and part == model.features.symbol else rebuild(part, at_point)
+        return point if model.features and part == model.features.symbol else rebuild(part, at_point)
 
     score = value.args[0] if isinstance(value, sign) else value
     claim = Relation.of(at_point(subject.as_in_notes(model.decision)), link.relation.sign, score)

@@ -247,6 +247,14 @@ NOTES = {
         Let \[ W(\alpha) = \sum_i \alpha_i - \|\sum_i \alpha_i y_i x_i\|^2 \] % SKIP
         and solve \[ \max_\alpha W(\alpha) \] % WRONG
     """,
+    "plain TeX, with braces anywhere": r"""
+        % symsvm: model hard-margin
+        \[ \eqalign{ & L = {1 \over 2}||w|{|^2} % RIGHT
+           - \sum_i {{\alpha_i}{y_i}(w{x_i} + b) + } \sum_i {{\alpha_i}} \cr} \]
+        so \[ {\partial L \over \partial w} = w + \sum_i \alpha_i y_i x_i \] % WRONG
+        and \[ \|w\|^2 = \sum_i {\sum_j {\alpha_i}} \alpha_j y_i y_j K(x_i \cdot x_j) \] % RIGHT
+        A fitted plane is \[ 2 \text{mass} - 3 \text{age} - 1 \text{size} = 5 \] % SKIP
+    """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
         % symsvm: primal given vector x[i]
