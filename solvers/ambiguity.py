@@ -25,9 +25,10 @@ _MOST_RATIONAL = 300
 def is_degenerate(verdict: Verdict) -> bool:
     """Whether the support or an interval may hang on digits that floats do not have."""
     program, point = verdict.dual.program, verdict.recovered.candidate.point
-    is_near = np.minimum(point - program.lower, program.upper - point) <= _DOUBTFUL * abs(point).max()
+    room = np.minimum(point - program.lower, program.upper - point)
+    is_near = room <= _DOUBTFUL * abs(point).max()
     is_level = abs(verdict.recovered.reduced) <= _DOUBTFUL * verdict.assessment.unit
-    return bool(verdict.intervals) or bool((is_near & is_level).any())
+    return bool(verdict.intervals) or bool((is_near & (is_level | (room > 0))).any())
 
 
 def ambiguities(verdict: Verdict) -> Iterator[Note]:

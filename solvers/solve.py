@@ -89,12 +89,10 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
 
     def explore(guess: Guess) -> Finding | None:
         nonlocal is_explored
-        was_explored, is_explored = is_explored, True
-        return (
-            None
-            if was_explored
-            else find_obstacle(task, dual.program, guess.candidate.point, _deadline(task, ESCALATION_SECONDS))
-        )
+        if is_explored:
+            return None
+        is_explored = True
+        return find_obstacle(task, dual.program, guess.candidate.point, _deadline(task, ESCALATION_SECONDS))
 
     for guess in guesses(dual, form, solver):
         if guess.is_doubtful and (obstacle := explore(guess)):
@@ -117,9 +115,8 @@ def _search(task: Task, dual: Dual, form: str, solver: str) -> tuple[Guess, Find
         return guess, verdict
     if verdict.holds:
         return guess, solve_precisely(task, verdict, _deadline(task, SHARPENING_SECONDS)) or verdict
-    return guess, explore(guess) or solve_precisely(
-        task, verdict, _deadline(task, ESCALATION_SECONDS)
-    ) or verdict
+    found = explore(guess) or solve_precisely(task, verdict, _deadline(task, ESCALATION_SECONDS))
+    return guess, found or verdict
 
 
 def _is_beyond_floats(verdict: Verdict) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from symsvm.derivations.numeric.dual import Dual
+from symsvm.derivations.numeric.program import Array
 from symsvm.derivations.numeric.spaces import THOROUGH
 from symsvm.solvers.certificate import Assessment, assess
 from symsvm.solvers.intervals import active_set, settle_offsets
@@ -44,11 +45,19 @@ def examine(dual: Dual, candidate: Candidate, is_thorough: bool = False) -> Verd
 
     snapped = np.where(active.at_lower, program.lower, np.where(active.at_upper, program.upper, point))
     if (snapped != point).any():
-        changes = program.products(snapped - point) if candidate.products else ()
-        products = tuple(map(np.add, candidate.products or (), changes))
+        products = (
+            _moved(candidate.products, program.products(snapped - point)) if candidate.products else None
+        )
         if (verdict := verdict_on(replace(candidate, point=snapped, products=products))).holds:
             return _at_zero(verdict)
     return _at_zero(verdict_on(candidate))
+
+
+def _moved(products: tuple[Array, ...], changes: tuple[Array, ...]) -> tuple[Array, ...] | None:
+    """The sums, unless a change is so large that its rounding would be most of what is left."""
+    sums = tuple(map(np.add, products, changes))
+    is_sound = all((abs(change) <= abs(total)).all() for change, total in zip(changes, sums, strict=True))
+    return sums if is_sound else None
 
 
 def _at_zero(verdict: Verdict) -> Verdict:

@@ -55,6 +55,9 @@ def descend(judge: Judge, method: Method, report: Report) -> Outcome:
         if is_whole or is_crowded or current.residual < polish_below or stalls >= PATIENCE:
             polish_below = current.residual / 10
             polished = polish(judge, current, changes=60 if is_whole or is_crowded else 12)
+            if polished is current:
+                # Its products are a running sum, and the certificate allows only for one sum's rounding.
+                polished = judge.outcome(method.name, current.point, current.prices, iteration)
             if polished.status != "failed":
                 return polished
             best = min(best, polished, key=lambda each: each.residual)

@@ -121,3 +121,11 @@ def test_repeated_rows_are_solved_as_one_row_of_that_weight():
     once = solved("soft-margin", "rbf(gamma=1/9)", x=GRID // 6, y=LABELS, C=9e9)
     assert (repeated.status, repeated.certificate.arithmetic) == ("optimal", "extended")
     assert repeated.decisions[:70] == pytest.approx(once.decisions, abs=1e-9)
+
+
+@pytest.mark.parametrize("solver", ["auto", "slsqp"])
+def test_a_tiny_multiplier_on_a_huge_point_is_not_left_to_floats(solver):
+    """The optimum is w = φ(0), whose inner product with every point is 1."""
+    solution = solved("one-class", QUADRATIC, x=[0, 2e7, 2e7, 0], nu="1/4", solver=solver)
+    assert solution.decisions.tolist() == [0, 0, 0, 0]
+    assert set(solution.support) <= {0, 3}
