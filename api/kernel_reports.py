@@ -68,6 +68,7 @@ class KernelReport(Documented):
             "feature_map": self.feature_map and [*map(str, self.feature_map.components)],
             "too_many_features": self.too_many_features,
             "dim": self.dim,
+            "positive_up_to": self.validity.positive_up_to,
             "steps": steps_json(self.steps, lang=lang, notation=notation),
         }
 

@@ -9,6 +9,7 @@ from symsvm.derivations.kernels.validity import Validity
 from symsvm.derivations.kernels.validity_witness import Witness
 from symsvm.documents.content import (
     Block,
+    Code,
     Display,
     Document,
     Inline,
@@ -36,6 +37,8 @@ def kernel_document(
         Display([formula("K(x, z) = {k}", k=expression)]),
         say(f"validity.verdict.{verdict}", scope=scope),
     ]
+    if most := validity.positive_up_to:
+        blocks.append(say("validity.fewer", count=most, command=Code(f"--dim {most}")))
     if validity.steps:
         title = "proof" if validity.definiteness == "positive" else "conditional-proof"
         blocks.append(Section(say(f"validity.{title}"), proof_blocks(validity)))

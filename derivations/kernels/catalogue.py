@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-from sympy import Expr, Float, Rational, Symbol
+from sympy import Expr, Float, Rational, Symbol, pi
 
 from symsvm.derivations.algebra.nodes import is_vector
 from symsvm.derivations.algebra.written import substitute
@@ -31,6 +31,8 @@ from symsvm.derivations.numeric.program import Array
 from symsvm.derivations.statements import Declaration
 
 MAX_DEGREE = 64
+#: In a model `pi` is a name like any other. Only in a kernel is it the constant.
+_PI = Symbol("pi", positive=True)
 
 
 @dataclass(frozen=True)
@@ -246,7 +248,8 @@ def _checked(parameter: Declaration, written: Expr) -> Expr:
 @lru_cache(maxsize=256)
 def _parse(formula: str, parameters: str = "") -> Expr:
     declarations = {"x": Declaration(X), "z": Declaration(Z), **_declared(parameters)}
-    return parse_formula(formula, Scope(declarations, implicit=False), source="kernel")
+    declarations |= dict.fromkeys(("pi", "π"), Declaration(_PI))
+    return substitute(parse_formula(formula, Scope(declarations, implicit=False), source="kernel"), {_PI: pi})
 
 
 @lru_cache

@@ -120,6 +120,8 @@ def _generic(expression: Expr, constants: dict[Expr, Dummy], shared: set[Expr]) 
     if not expression.has(*PRIMITIVES):
         return constants.setdefault(expression, Dummy())
     parts = [_generic(part, constants, shared) for part in expression.args]
+    if isinstance(expression, Pow) and expression.exp == S.Half and isinstance(parts[0], Add):
+        parts[0] = Function("cancelling")(*parts[0].args)
     if isinstance(expression, Add | Mul):
         return expression.func(*parts, evaluate=False)
     # A function may overwrite its argument, so one that is needed again goes in as a copy.
@@ -150,14 +152,35 @@ def _transcendental(name: str) -> Callable[[Array], Any]:
     return apply
 
 
+def _cancelling(*terms: Array) -> Any:
+    """A sum under a root, as in √(1 − cos²). What only rounding keeps from 0 is 0."""
+    total = np.asarray(sum(terms))
+    return total if total.dtype == object else total * (abs(total) > 1e-15 * sum(map(abs, terms)))
+
+
+def _of_cosine(name: str) -> Callable[[Array], Any]:
+    """The cosine of parallel vectors rounds to either side of ±1, where these functions end, steeply."""
+    function = _transcendental(name)
+
+    def apply(values: Array) -> Any:
+        if values.dtype != object:
+            excess = abs(values) - 1
+            np.sign(values, out=values, where=(excess > -1e-15) & (excess < 1e-13))
+        return function(values)
+
+    return apply
+
+
 _OPERATIONS = {
     "copy": np.copy,
+    "cancelling": _cancelling,
     "apply_pow": _power,
     "apply_abs": abs,
     "apply_max": lambda *parts: reduce(np.maximum, parts),
     "apply_min": lambda *parts: reduce(np.minimum, parts),
     **{
         f"apply_{name}": _transcendental(name)
-        for name in ("exp", "log", "tanh", "sin", "cos", "sinh", "cosh", "asin", "acos", "atan")
+        for name in ("exp", "log", "tanh", "sin", "cos", "sinh", "cosh", "atan")
     },
+    **{f"apply_{name}": _of_cosine(name) for name in ("asin", "acos")},
 }

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import TYPE_CHECKING, Literal
 
-from sympy import Expr, S, Symbol
+from sympy import Abs, Expr, S, Symbol, cos
 
 from symsvm.derivations.algebra.written import substitute, walk
 from symsvm.derivations.errors import CheckFailed, InputError
 from symsvm.derivations.kernels.validity_proofs import Fact, proof_steps
 from symsvm.derivations.kernels.validity_rules import find_proof
-from symsvm.derivations.kernels.validity_scalars import VARIABLES, mirrored, partial_parts, scalar_form
+from symsvm.derivations.kernels.validity_scalars import (
+    DISTANCE,
+    VARIABLES,
+    mirrored,
+    partial_parts,
+    scalar_form,
+)
 from symsvm.derivations.statements import Step
 
 if TYPE_CHECKING:
@@ -22,6 +29,8 @@ if TYPE_CHECKING:
 Definiteness = Literal["positive", "conditional", "indefinite", "unknown"]
 #: A cited theorem is also tried on this many sets of points.
 _SPOT_CHECKS = 5
+#: The dimensions in which a formula that fails as asked is tried instead.
+_MOST_TRIED = 9
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,8 @@ class Validity:
     asymmetry: Asymmetry | None = None
     #: Two points, perhaps the same, at which an undecided formula has no real value.
     undefined_at: tuple[tuple[Expr, ...], ...] = ()
+    #: The most coordinates with which a formula that is not positive as asked is proved to be.
+    positive_up_to: int | None = None
 
     def summary(self) -> str:
         """The verdict in one sentence."""
@@ -100,16 +111,16 @@ def expression_of(kernel: Kernel | Expr) -> Expr | None:
 
 
 @lru_cache(maxsize=256)
-def _proof(expression: Expr, on_a_line: bool = False) -> Fact | None:
+def _proof(expression: Expr, dim: int | None = None) -> Fact | None:
     form = scalar_form(expression)
-    return None if form.has(S.ImaginaryUnit, S.NaN, S.ComplexInfinity) else find_proof(form, on_a_line)
+    return None if form.has(S.ImaginaryUnit, S.NaN, S.ComplexInfinity) else find_proof(form, dim)
 
 
 @lru_cache(maxsize=256)
 def _judge(expression: Expr, dim: int | None) -> Validity:
     from symsvm.derivations.kernels.validity_witness import Values, find_undefined, find_witness
 
-    proof = _proof(expression, dim == 1)
+    proof = _proof(expression, dim)
     steps = _checked_steps(proof, expression, dim) if proof else ()
     if proof and proof.kind == "positive":
         return Validity("positive", steps)
@@ -118,13 +129,24 @@ def _judge(expression: Expr, dim: int | None) -> Validity:
         return Validity("unknown", steps)
     if asymmetry := _asymmetry(expression, dim):
         return Validity("indefinite", asymmetry=asymmetry)
-    witness = find_witness(values, dim, balanced=False)
+    witness, most = find_witness(values, dim, balanced=False), _positive_up_to(expression, dim)
     if witness is None:
-        return Validity("unknown", steps, undefined_at=find_undefined(values, dim))
+        return Validity("unknown", steps, undefined_at=find_undefined(values, dim), positive_up_to=most)
     if proof:
         return Validity("conditional", steps, witness)
     # Coefficients that sum to zero refute conditional positivity as well, so they say more.
-    return Validity("indefinite", witness=find_witness(values, dim, balanced=True) or witness)
+    return Validity(
+        "indefinite", witness=find_witness(values, dim, balanced=True) or witness, positive_up_to=most
+    )
+
+
+def _positive_up_to(expression: Expr, dim: int | None) -> int | None:
+    """Only the rules for waves and for cut-off distances depend on the dimension."""
+    form = scalar_form(expression)
+    if not any(part.has(DISTANCE) for part in form.atoms(Abs, cos)):
+        return None
+    proofs = (_proof(expression, fewer) for fewer in range(1, min(dim or _MOST_TRIED + 1, _MOST_TRIED + 1)))
+    return len(list(takewhile(lambda proof: proof and proof.kind == "positive", proofs))) or None
 
 
 def _checked_steps(proof: Fact, expression: Expr, dim: int | None) -> tuple[Step, ...]:

@@ -14,8 +14,10 @@ from symsvm.derivations.statements import Relation, Step
 #: A "negative" function ψ has Σ cᵢcⱼψ(xᵢ, xⱼ) ≤ 0 whenever Σ cᵢ = 0, as the squared distance does.
 Kind = Literal["positive", "negative"]
 
-#: The rules that rest on an integral representation, which algebra cannot close.
-CITED = frozenset({"schoenberg", "inverse_power", "fractional_power", "logarithm", "matern", "secant"})
+#: The rules that rest on an integral, which algebra cannot close.
+CITED = frozenset(
+    {"schoenberg", "inverse_power", "fractional_power", "logarithm", "matern", "secant", "askey", "overlap"}
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,14 +8,34 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from sympy import Abs, Add, Expr, Mul, S, apart, asin, cancel, cos, exp, factor, log, powsimp, sin
+from sympy import (
+    Abs,
+    Add,
+    Expr,
+    Mul,
+    Pow,
+    S,
+    apart,
+    asin,
+    cancel,
+    cos,
+    exp,
+    expand,
+    factor,
+    factor_terms,
+    log,
+    powsimp,
+    sin,
+)
 
+from symsvm.derivations.kernels.validity_profiles import COSINE, angular_series, compact_rule
 from symsvm.derivations.kernels.validity_proofs import Fact, Kind, axiom
 from symsvm.derivations.kernels.validity_scalars import (
     DISTANCE,
     INNER,
     LEFT,
     RIGHT,
+    VARIABLES,
     algebraically,
     at_origin,
     diagonal,
@@ -41,14 +61,14 @@ _LONGEST_FACTORING = 150
 Attempts = Iterator[Fact | None]
 
 
-def find_proof(form: Expr, on_a_line: bool) -> Fact | None:
+def find_proof(form: Expr, dim: int | None) -> Fact | None:
     """A proof that the form is positive or, failing that, that minus the form is negative."""
-    return _Search(on_a_line).positive(form) or _Search(on_a_line).negative(-form)
+    return _Search(dim).positive(form) or _Search(dim).negative(-form)
 
 
 class _Search:
-    def __init__(self, on_a_line: bool) -> None:
-        self.on_a_line = on_a_line
+    def __init__(self, dim: int | None) -> None:
+        self.dim = dim
         self.goals: dict[tuple[Kind, Expr], Fact | None] = {}
         self.rearranged = 0
 
@@ -98,7 +118,7 @@ class _Search:
 
     def _cosine(self, angle: Expr) -> Fact | None:
         """cos(f(x) − f(z)) has the two features cos f and sin f."""
-        if self.on_a_line and is_constant(angle / DISTANCE):
+        if self.dim == 1 and is_constant(angle / DISTANCE):
             return axiom("positive", "wave", cos(angle))
         phase = at_origin(angle)
         if not is_small(angle) or multiplied_out(angle - phase + mirrored(phase)) != 0:
@@ -142,7 +162,12 @@ class _Search:
         elif exponent.is_negative:
             yield axiom("positive", "secant", base**exponent) if is_hyperbolic_cosine(base) else None
             for candidate in (base, -base) if exponent.is_even else (base,):
-                fact = self.negative(candidate) if diagonal(candidate).is_positive else None
+                # A fractional negative power has a value only where its base is positive.
+                is_positive = diagonal(candidate).is_positive or (
+                    exponent.is_integer is False
+                    and candidate.xreplace(dict.fromkeys(VARIABLES, S.Zero)).is_positive
+                )
+                fact = self.negative(candidate) if is_positive else None
                 yield fact and Fact("positive", "inverse_power", lambda psi: psi**exponent, (fact,))
 
     def _exponential(self, argument: Expr) -> Attempts:
@@ -177,8 +202,21 @@ class _Search:
             yield fact and Fact("positive", "series", lambda k: function.xreplace({variable: k}), (fact,))
         if is_matern_mixture(expanded):
             yield axiom("positive", "matern", form)
+        if self.dim and (rule := compact_rule(form, self.dim)):
+            yield axiom("positive", rule, form)
         yield self._anchored(form)
+        yield self._angular(form)
         yield from map(self.positive, _respellings(form))
+
+    def _angular(self, form: Expr) -> Fact | None:
+        if not (series := angular_series(form)):
+            return None
+        outside, cosine, profile = series
+        scale, fact = self.positive(outside), self.positive(cosine)
+        if not (scale and fact):
+            return None
+        summed = Fact("positive", "series", lambda k: profile.xreplace({COSINE: k}), (fact,))
+        return summed if outside == 1 else _multiplied([scale, summed])
 
     def _squares(self, form: Expr) -> Fact | None:
         triples = weighted_squares(form)
@@ -301,9 +339,16 @@ def _split_off_singles(form: Expr) -> tuple[Expr, Expr] | None:
     return left + constant / 2, Add(*terms) - left - right - constant
 
 
+def _has_joint_root(form: Expr) -> bool:
+    """Factoring a sum with such a root in it can take seconds."""
+    return any(part.exp.is_integer is False and part.base.has(INNER) for part in form.atoms(Pow))
+
+
 def _respellings(form: Expr) -> Iterator[Expr]:
     yield powsimp(form, combine="exp")
-    if form.count_ops() <= _LONGEST_FACTORING:
+    if form.count_ops() <= _LONGEST_FACTORING and not any(map(_has_joint_root, form.atoms(Add))):
+        if form.is_Add and form.has(exp) and is_small(written_out := without_distance(form)):
+            yield algebraically(factor_terms, expand(written_out, log=False))
         yield algebraically(partial(factor, deep=True), form)
         if form.free_symbols == {DISTANCE} and form.is_rational_function() and not form.is_polynomial():
             yield algebraically(partial(apart, x=DISTANCE), form)

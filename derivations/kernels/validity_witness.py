@@ -27,6 +27,7 @@ _FUNCTIONS: dict[Any, Callable[[Ball], Ball]] = {
 }
 # A witness is also written out exactly, which a larger power would make too long.
 _LARGEST_EXPONENT = 100_000
+_RECIPROCALS = (1 / LEFT, 1 / RIGHT)
 _SCALES = (1, 1 / 2, 2, 3 / 4, *(2.0**power for power in (-2, 2, -4, 4, -7, 7, -12, 12, -24, 24)))
 _LINE = (0, 1, 2, -1, -2, *(sign * n for n in range(3, 13) for sign in (1, -1)))
 
@@ -95,6 +96,10 @@ def _ball(form: Expr, inner: float, squares: dict[Expr, float]) -> Ball:
         return arb(squares[form.base]) ** (form.exp.p // 2)
     if form.is_NumberSymbol:
         return arb(str(form.evalf(BITS)), fmpq(1, 2**BITS))
+    if form.is_Mul and (lengths := [part.base for part in form.args if part in _RECIPROCALS]):
+        # One division keeps a cosine of exactly 1 exact, and so within the domain of the arcsine.
+        others = (_ball(part, inner, squares) for part in form.args if part not in _RECIPROCALS)
+        return prod(others) / prod((arb(squares[each]) for each in lengths), start=arb(1)).sqrt()
     parts = [_ball(part, inner, squares) for part in form.args]
     if form.is_Add:
         return sum(parts)
@@ -102,6 +107,8 @@ def _ball(form: Expr, inner: float, squares: dict[Expr, float]) -> Ball:
         return prod(parts)
     if form.is_Pow and abs(parts[1]) > _LARGEST_EXPONENT:
         return arb.nan()
+    if form.is_Pow and form.exp.is_Integer and form.exp > 0 and parts[0].contains(0):
+        return arb(0, (parts[0].abs_upper() ** parts[1]).upper())
     if form.is_Pow:
         return arb(0) if parts[0].is_zero() and parts[1] > 0 else parts[0] ** parts[1]
     return _FUNCTIONS[form.func](*parts) if form.func in _FUNCTIONS else arb.nan()
@@ -159,6 +166,9 @@ def _designs(dim: int | None) -> Iterator[list[Point]]:
             inside = [point[:size] for point in shape if not any(point[size:])]
             yield from ([_placed(point, scale, size) for point in inside] for scale in _SCALES)
     if dim != 1:
+        # Directions all round a circle refute functions of the angle, such as its Gaussian.
+        rays = [point for point in product(range(-3, 4), repeat=2) if gcd(*point) == 1]
+        yield [_placed(point, 1, 2) for point in sorted(rays, key=lambda point: max(map(abs, point)))]
         # Cells whose diagonal is just over 1 refute kernels such as max(0, 1 - ‖x - z‖) in the plane.
         yield [_placed(point, 91 / 128, 2) for point in product(range(8), repeat=2)]
 

@@ -14,6 +14,7 @@ from symsvm.derivations.errors import CheckFailed, InputError
 from symsvm.derivations.kernels import validity_rules
 from symsvm.derivations.kernels.catalogue import X, Z, parse_kernel, read_kernel
 from symsvm.derivations.kernels.validity import guarantee, judge_kernel, require_symmetric
+from symsvm.derivations.kernels.validity_scalars import scalar_form
 
 SHORT = {"t": "dot(x, z)", "d": "norm(x - z)", "a": "norm(x)", "b": "norm(z)"}
 
@@ -27,8 +28,9 @@ def value(short, x, z):
     x, z = (mpmath.matrix([mpmath.mpf(float(c)) for c in point]) for point in (x, z))
     names = {"t": mpmath.fdot(x, z), "d": mpmath.norm(x - z), "a": mpmath.norm(x), "b": mpmath.norm(z)}
     functions = {
-        name: getattr(mpmath, name) for name in ("exp", "log", "sqrt", "tanh", "sin", "cos", "atan", "acos")
+        name: getattr(mpmath, name) for name in ("exp", "log", "sqrt", "tanh", "sin", "cos", "atan", "pi")
     }
+    functions["acos"] = lambda cosine: mpmath.acos(max(-1, min(1, cosine)))
     return eval(short.replace("^", "**"), functions | names)
 
 
@@ -43,18 +45,21 @@ exp(t); 2^t
 exp(t - 1); exp(t) - 1 - t; exp(t) - exp(-t); exp(-d^2); exp(-(a^2 - 2*t + b^2)); exp(-a^2)*exp(2*t)*exp(-b^2)
 exp(-d^2)*exp(-t); exp(-d^2)*(1 + t)^2 + 3*t; t/(a*b); (1 + t)/sqrt(1 + a^2 + b^2 + a^2*b^2); (a - 1)*(b - 1)
 a^2 + b^2 - d^2; exp(-(a - b)^2); tanh(a)*tanh(b); -log(1 - exp(-d^2)/2); dot(x/a, z/b)
-sinh(t); cosh(t); asin(t/sqrt((1 + a^2)*(1 + b^2)))"""
+sinh(t); cosh(t); asin(t/sqrt((1 + a^2)*(1 + b^2)))
+1 - acos(t/(a*b))/pi; sqrt(a^2*b^2 - t^2) + (pi - acos(t/(a*b)))*t; exp(-d^2) - exp(-a^2 - 2*t - b^2)
+3*sin(acos(t/(a*b)))*t/(a*b) + (pi - acos(t/(a*b)))*(1 + 2*t^2/(a*b)^2)"""
 CLASSICAL = """exp(-d); 1/exp(d); 2^(-d); exp(-sqrt(a^2 - 2*t + b^2)); exp(-d^1.5); 1/(1 + d^2)
 1 - d^2/(d^2 + 1)
 1/(1 + 2*d^2 + d^4); 1/sqrt(1 + d^2); 1/(1 + d); (1 + d)*exp(-d); (1 + sqrt(5)*d + 5/3*d^2)*exp(-sqrt(5)*d)
-(1 + d)*exp(-d)*t; min(a, b); a + b - d; 1/(2 - exp(-d^2)); exp(-abs(a - b)); 1/cosh(2*d)"""
+(1 + d)*exp(-d)*t; min(a, b); a + b - d; 1/(2 - exp(-d^2)); exp(-abs(a - b)); 1/cosh(2*d)
+1/sqrt(1 - t)"""
 CONDITIONAL = (
     "-d; -d^2; -d^1.5; 1 - d; t - 1; -log(1 + d^2); -sqrt(1 + d^2); exp(-d^2) - 1; t + a + b; -d^2/(1 + d^2)"
 )
 INDEFINITE = """d; d^2; tanh(t); tanh(t/100 + 1); (t - 1)^2; (t - 1)^3; -t; exp(-t); exp(-d^2.1); exp(-d^4)
 -d^3; abs(t); cos(d); sin(t); atan(t)
 max(0, 1 - d); 1/(1 + d^4); (1 + 2*d)*exp(-d); (a - 1)*(1 - b); a^2*b^2 - t^2; sqrt(t); exp(t) - 1 - 2*t
-1/(1 - t)
+1/(1 - t); sin(acos(t/(a*b))); exp(-acos(t/(a*b))^2)
 (t - 1/1000000)^2; exp(-d^2) - t/1000000; (1 + t)^5 - 2*t^5; exp(t) - exp(t/2)*2 + 1 - t^2"""
 
 
@@ -140,8 +145,28 @@ def test_a_parameter_counts_only_with_its_sign():
 
 
 def test_a_search_that_finds_nothing_proves_nothing():
-    # The triangle is a kernel on a line, but no rule says so. In the plane it is not one.
-    assert judge_kernel(kernel("max(0, 1 - d)"), dim=1).definiteness == "unknown"
+    # No cut-off kernel is valid in every dimension, but the search is too small to refute this one.
+    validity = judge_kernel(kernel("max(0, 1 - d)^2"))
+    assert (validity.definiteness, validity.positive_up_to) == ("unknown", 3)
+
+
+@pytest.mark.parametrize(
+    ("short", "most"),
+    [
+        ("max(0, 2 - 3*d)", 1),
+        ("max(0, 1 - d)^3*(3*d + 1)", 1),
+        ("max(0, 1 - d)^4*(4*d + 1)", 3),
+        ("max(0, 1 - d/2)^3", 5),
+        ("1 - 3/2*min(d, 1) + min(d, 1)^3/2", 3),
+    ],
+)
+def test_a_cut_off_kernel_is_proved_in_its_published_dimensions_and_no_more(short, most):
+    form = scalar_form(kernel(short).expression)
+    assert validity_rules.find_proof(form, most).kind == "positive"
+    assert validity_rules.find_proof(form, most + 1) is None
+
+
+def test_the_triangle_is_refuted_in_the_plane():
     witness = judge_kernel(kernel("max(0, 1 - d)"), dim=2).witness
     assert {len(point) for point in witness.points} == {2}
     assert form("max(0, 1 - d)", witness) < 0
@@ -151,8 +176,9 @@ def test_a_witness_has_the_dimension_asked_for():
     assert judge_kernel(parse_kernel("sigmoid"), dim=3).witness.points == ((1, 0, 0), (2, 0, 0))
 
 
-def test_a_formula_with_no_value_on_the_diagonal_is_not_a_kernel():
-    validity = judge_kernel(kernel("1/d"))
+@pytest.mark.parametrize("short", ["1/d", "1/sqrt(d)"])
+def test_a_formula_with_no_value_on_the_diagonal_is_not_a_kernel(short):
+    validity = judge_kernel(kernel(short))
     assert validity.definiteness == "unknown"
     assert validity.undefined_at[0] == validity.undefined_at[1]
 
@@ -201,3 +227,10 @@ def test_no_gram_matrix_contradicts_a_proof_of_a_random_formula():
     proved, unsound = unsound_proofs(range(40), depth=2)
     assert len(proved) > 10
     assert unsound == []
+
+
+def test_the_arc_cosine_kernel_has_a_value_at_parallel_points():
+    points = np.random.default_rng(0).normal(size=(40, 7))
+    relu = kernel("a*b*(sin(acos(t/(a*b))) + (pi - acos(t/(a*b)))*t/(a*b))/pi")
+    np.testing.assert_allclose(relu.block(points, 3 * points).diagonal(), 3 * (points**2).sum(axis=1), 1e-12)
+    np.testing.assert_allclose(relu.block(points, -points).diagonal(), 0, atol=1e-12)
