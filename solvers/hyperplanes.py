@@ -102,7 +102,7 @@ def _columns(plane: dict[str, Any], labels: Array) -> list[Array]:
         geometric_margin(y=labels, **plane),
     )
     # Adding 0 turns -0.0 into 0.0.
-    return [column + 0 for column in found]
+    return [column if column.dtype == object else column + 0 for column in found]
 
 
 def widest(planes: Sequence[Hyperplane]) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from symsvm.derivations.derivation import Derivation
 from symsvm.derivations.duality.dualize import derive_model
 from symsvm.derivations.language.models import load_model
 from symsvm.derivations.statements import Relation
+from symsvm.derivations.topics.formula import Formula
 
 
 def hard_margin() -> Derivation:
@@ -46,3 +47,7 @@ def weak_duality() -> Chain:
     chain = squared.drop(squared.expression.args[0], key="duality.why-square")
     chain.facts.identity(chain.expression, derivation.dual.objective)
     return chain
+
+
+lagrangian = Formula("lagrangian", lambda: hard_margin().lagrangian)
+dual_objective = Formula("dual_objective", lambda: weak_duality().expression)

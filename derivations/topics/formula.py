@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sympy import Add, Expr, Float, Indexed, Sum, Symbol, sqrt, sympify
+from sympy import Add, Expr, Float, Indexed, Mul, Sum, Symbol, sqrt, sympify
 
 from symsvm.derivations.algebra.nodes import (
     Dot,
@@ -60,9 +60,13 @@ class Formula:
         values = self._arrays(arguments)
         rows = tuple(symbol for symbol, axes in self._axes.items() if values[symbol.name].ndim > axes)
         expression, indices = _by_rows(self.expression, rows)
-        if _is_exact(values):
-            return _tabulate_exactly(expression, values, indices)
-        return evaluate(expression, values, indices)
+        if not _is_exact(values):
+            return evaluate(expression, values, indices)
+        if _is_polynomial(expression) and all(
+            isinstance(n, Rational) for v in values.values() for n in v.flat
+        ):
+            return evaluate(expression, values, indices, exact=True)
+        return _tabulate_exactly(expression, values, indices)
 
     def _arrays(self, arguments: Mapping[str, Any]) -> Arrays:
         names = [symbol.name for symbol in self._axes]
@@ -101,6 +105,10 @@ def _by_rows(expression: Expr, symbols: tuple[Symbol, ...]) -> tuple[Expr, tuple
     entries = {part for part in walk(expression) if symbol_of(part) in symbols}
     indexed = {part: entry(symbol_of(part), ROW, *getattr(part, "indices", ())) for part in entries}
     return substitute(expression, indexed), (*([ROW] if symbols else []), *free_indices(expression))
+
+
+def _is_polynomial(expression: Expr) -> bool:
+    return all(isinstance(p, Add | Mul | Dot | Indexed) or not p.args or p.is_Atom for p in walk(expression))
 
 
 def _is_exact(values: Arrays) -> bool:

@@ -1,5 +1,6 @@
 """The algebra of the chapter on kernels."""
 
+from collections.abc import Callable
 from functools import cache, partial
 
 from sympy import Expr, Integer, Symbol, diff, exp, factorial, powsimp
@@ -25,6 +26,7 @@ from symsvm.derivations.kernels.feature_maps import FeatureMap, feature_map
 from symsvm.derivations.kernels.validity_scalars import DISTANCE, INNER, scalar_form, vector_form
 from symsvm.derivations.language.writing import relation_text
 from symsvm.derivations.statements import Relation, Step
+from symsvm.derivations.topics.formula import Formula
 
 c = Symbol("c", nonnegative=True)
 n = Symbol("n", integer=True, positive=True)
@@ -48,8 +50,12 @@ def sigmoid() -> Expr:
     return substitute(kernel.formula, {s: v for s, v in kernel.parameters.items() if s.name == "gamma"})
 
 
-@cache
 def gradient(kernel: Expr) -> Step:
+    return Step(_gradient(kernel), "kernels.why-chain-rule", "proved")
+
+
+@cache
+def _gradient(kernel: Expr) -> Relation:
     """The gradient in x by the chain rule, which the prover then confirms in its own way."""
     form = scalar_form(kernel)
     outer = (powsimp(form.diff(INNER)), form.diff(DISTANCE) / DISTANCE)
@@ -59,7 +65,7 @@ def gradient(kernel: Expr) -> Step:
     claim = Relation.of(Gradient(kernel, X), "=", value)
     if not prove(claim).proved:
         raise CheckFailed(f"Could not prove {relation_text(claim)}.")
-    return Step(claim, "kernels.why-chain-rule", "proved")
+    return claim
 
 
 @cache
@@ -108,8 +114,26 @@ def gaussian_terms(count: int) -> tuple[Expr, ...]:
     )
 
 
-def gaussian_features(count: int) -> tuple[Expr, tuple[Expr, ...]]:
+def gaussian_parts(count: int) -> tuple[Expr, tuple[Expr, ...]]:
     """The Gaussian's first features on a line, as a factor times the features of each Taylor term."""
     x = real("x")
     maps = (feature_map(term, 1) for term in gaussian_terms(count))
     return substitute(gaussian(), {Norm(minus(X, Z)): x}), tuple(each.at((x,))[0] for each in maps if each)
+
+
+def gaussian_features(count: int) -> tuple[Formula, ...]:
+    """The first features of the Gaussian kernel on a line. Each takes `x` and `sigma`."""
+    factor, terms = gaussian_parts(count)
+    return tuple(Formula(f"gaussian_feature_{k}", times(factor, term)) for k, term in enumerate(terms))
+
+
+def _with_gradient(name: str, kernel: Callable[[], Expr]) -> tuple[Formula, Formula]:
+    return Formula(f"{name}_kernel", kernel), Formula(f"{name}_gradient", lambda: _gradient(kernel()).rhs)
+
+
+polynomial_kernel, polynomial_gradient = _with_gradient("polynomial", lambda: POLYNOMIAL)
+gaussian_kernel, gaussian_gradient = _with_gradient("gaussian", gaussian)
+perceptron_kernel, perceptron_gradient = _with_gradient(
+    "perceptron", lambda: parse_kernel("perceptron").formula
+)
+sigmoid_kernel, sigmoid_gradient = _with_gradient("sigmoid", sigmoid)

@@ -75,7 +75,7 @@ def margin_from_distance() -> Chain:
 
 
 @cache
-def band_width() -> Chain:
+def band_chain() -> Chain:
     """The distance between the hyperplanes on which the score is +1 and -1."""
     upper, lower = Vector("x"), Vector("z")
     scores = [substitute(score.expression, {x: point}) for point in (upper, lower)]
@@ -86,3 +86,6 @@ def band_width() -> Chain:
         .substitute(scores[1], S.NegativeOne)
         .cancel(key="chains.simplify")
     )
+
+
+band_width = Formula("band_width", lambda: band_chain().expression)

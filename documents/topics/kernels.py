@@ -6,9 +6,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sympy import Add, Expr, Integer, Rational
+from sympy import Expr, Integer, Rational
 
-from symsvm.derivations.algebra.nodes import real
 from symsvm.derivations.algebra.written import negative, plus
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.kernels.catalogue import parse_kernel
@@ -163,14 +162,15 @@ def _xor() -> Section:
 
 
 def _gaussian() -> Section:
-    kernel, sigma = theory.gaussian(), theory.sigma()
+    kernel = theory.gaussian()
     terms = theory.gaussian_terms(4)
     series = formula("exp(dot(x, z)/sigma^2) = {terms} + ...", terms=plus(*terms))
     x, z = SERIES_POINTS
     exact = float(parse_kernel("rbf(sigma=1)").block(np.array([[float(x)]]), np.array([[float(z)]]))[0, 0])
-    outer, powers = theory.gaussian_features(max(SERIES_LENGTHS))
-    at_x, at_z = ([(outer * f).subs({real("x"): p, sigma: 1}) for f in powers] for p in (x, z))
-    sums = [float(Add(*map(Expr.__mul__, at_x[:count], at_z))) for count in SERIES_LENGTHS]
+    outer, powers = theory.gaussian_parts(4)
+    features = theory.gaussian_features(max(SERIES_LENGTHS))
+    products = [feature(x=float(x), sigma=1) * feature(x=float(z), sigma=1) for feature in features]
+    sums = [float(sum(products[:count])) for count in SERIES_LENGTHS]
     agreement(sums[-1], exact, 1e-6, "the Gaussian kernel and its series")
     rows = [
         [count, Rounded(total, 7), Rounded(exact - total, 2)]
@@ -187,7 +187,7 @@ def _gaussian() -> Section:
             say("kernels.gaussian-series"),
             Display([series]),
             say("kernels.gaussian-map"),
-            Display([formula("phi(x) = {outer}*({first}, ...)", outer=outer, first=Series(powers[:4], ""))]),
+            Display([formula("phi(x) = {outer}*({first}, ...)", outer=outer, first=Series(powers, ""))]),
             say("kernels.gaussian-check", x=x, z=z, value=Rounded(exact, 7)),
             Table(header, rows),
         ],

@@ -196,7 +196,7 @@ def _draw_projection(axes: Axes, label: Labeller) -> None:
 
 
 def _band() -> Section:
-    careful: list[Block] = [say("margin.width"), Steps(theory.band_width().steps), say("margin.width-end")]
+    careful: list[Block] = [say("margin.width"), Steps(theory.band_chain().steps), say("margin.width-end")]
     return Section(
         say("margin.band-title"), [say("margin.band"), Theorem("careful", careful), say("margin.command")]
     )

@@ -101,7 +101,7 @@ def test_the_distance_is_derived_one_move_a_line():
         (margin.functional_scaling, "c*y*(dot(w, x) + b)"),
         (margin.geometric_scaling, "y*(dot(w, x) + b)/norm(w)"),
         (margin.margin_from_distance, "y*(dot(w, x) + b)/norm(w)"),
-        (margin.band_width, "2/norm(w)"),
+        (margin.band_chain, "2/norm(w)"),
         (multiclass.pair_count, "1/2*k*(k - 1)"),
         (multiclass.convexity, "0"),
     ],
@@ -114,3 +114,34 @@ def test_weak_duality_runs_from_the_primal_objective_down_to_the_duals():
     assert relation_text(duality.weak_duality().result) == (
         "1/2*norm(w)^2 >= -1/2*sum(i, j, alpha[i]*alpha[j]*y[i]*y[j]*dot(x[i], x[j])) + sum(i, alpha[i])"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "expected"),
+    [
+        ("polynomial", {"n": 3, "c": 2}, (X @ W + 2) ** 3),
+        ("gaussian", {"sigma": 3}, np.exp(-((X - W) ** 2).sum(axis=1) / 18)),
+        ("perceptron", {}, -np.linalg.norm(X - W, axis=1)),
+        ("sigmoid", {"theta": 2}, np.tanh(X @ W - 2)),
+    ],
+)
+def test_each_kernel_and_its_gradient(name, parameters, expected):
+    kernel, gradient = (getattr(formulas, f"{name}_{part}") for part in ("kernel", "gradient"))
+    np.testing.assert_allclose(kernel(x=X, z=W, **parameters), expected)
+    ahead, behind = ([kernel(x=X + step, z=W, **parameters) for step in h * np.eye(3)] for h in (1e-6, -1e-6))
+    np.testing.assert_allclose(
+        gradient(x=X, z=W, **parameters).T, np.subtract(ahead, behind) / 2e-6, atol=1e-6
+    )
+
+
+def test_the_gaussians_features_add_up_to_it():
+    products = (
+        feature(x=1.0, sigma=2) * feature(x=-0.5, sigma=2) for feature in formulas.gaussian_features(8)
+    )
+    assert sum(products) == pytest.approx(np.exp(-(1.5**2) / 8))
+
+
+def test_two_points_have_no_gap_and_a_band_as_wide_as_their_distance():
+    data = {"x": [[1], [-1]], "y": [1, -1], "alpha": [Fraction(1, 2)] * 2}
+    assert formulas.lagrangian(w=[1], b=0, **data) == formulas.dual_objective(**data) == Rational(1, 2)
+    assert formulas.band_width(w=[1]) == 2
