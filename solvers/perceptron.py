@@ -14,6 +14,7 @@ import numpy as np
 
 from symsvm.derivations.numeric.program import Array
 from symsvm.derivations.progress import report
+from symsvm.derivations.topics.margin import score
 from symsvm.solvers.perceptron_loop import Products, passes, products_of
 from symsvm.solvers.perceptron_rules import Rule
 
@@ -103,13 +104,11 @@ class Run:
         """⟨w, φ(x)⟩ + b at each point: exactly if they are Fractions and the run was exact."""
         dtype: Any = object if points.dtype == object and self.products.exact else float
         if self.kernel is None:
-            inner = points @ np.array(self.w, dtype)
-        else:
-            used = self.counts > 0
-            parts = (points, self.points[used], self.coefficients[used])
-            inner = (
-                self.kernel.times(*(part.astype(dtype) for part in parts)) if used.any() else 0 * points[:, 0]
-            )
+            sums = score(w=np.array(self.w, dtype), b=self.b, x=points)
+            return np.asarray(np.frompyfunc(Fraction, 1, 1)(sums) if dtype is object else sums)
+        used = self.counts > 0
+        parts = (points, self.points[used], self.coefficients[used])
+        inner = self.kernel.times(*(part.astype(dtype) for part in parts)) if used.any() else 0 * points[:, 0]
         return np.asarray(self._settled(inner + np.array(self.b, dtype)), dtype)
 
     def _settled(self, sums: Any) -> Any:

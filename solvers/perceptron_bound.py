@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -32,6 +33,8 @@ BOUNDS: dict[RuleName, Formula] = {
 MOST_SOLVED_AT_ONCE = 100
 #: Beyond this many rows, a kernel's margin is certified in floats: its fractions can have any length.
 MOST_EXACT_UNDER_A_KERNEL = 50
+#: Under a kernel, more rows are first solved in parts. A part with a larger bound is at the end of floats.
+MOST_UNDER_A_KERNEL, MOST_USEFUL_BOUND = 400, 1e10
 _RADIUS, _MARGIN = Dummy(positive=True), Dummy(positive=True)
 
 _THROUGH_ORIGIN = """\
@@ -81,10 +84,41 @@ class Overlap:
 def examine(
     points: Array, signs: Array, rule: Rule, kernel: Kernel | None, products: Products
 ) -> Guarantee | Overlap | None:
-    """The bound, or the proof that there is none, or None if the solver certifies neither."""
+    """The bound, or the proof that there is none, or None if neither is within the solver's reach."""
     exact = products.exact and (kernel is None or len(signs) <= MOST_EXACT_UNDER_A_KERNEL)
     points = points if exact else points.astype(float)
     radius = products.squared_radius
+    # Every part of the data has a margin at least as wide as the whole, and is far quicker to solve.
+    for rows in _parts(points, signs) if kernel and len(signs) > MOST_UNDER_A_KERNEL else ():
+        found = _examine(points[rows], signs[rows], rule, kernel, radius)
+        if isinstance(found, Overlap):
+            weights = np.zeros(len(signs))
+            weights[rows] = found.weights
+            return Overlap(weights, None)
+        # More rows often prove an overlap under a rational kernel. Under a Gaussian they never do.
+        if not products.exact and (
+            not found or found.squared_radius / found.squared_margin > MOST_USEFUL_BOUND
+        ):
+            return None
+    return _examine(points, signs, rule, kernel, radius)
+
+
+def _parts(points: Array, signs: Array) -> Iterator[Array]:
+    """Ever larger, evenly spread sets of rows. Each has both classes, on one point if any has both."""
+    upper = {tuple(points[row]): row for row in np.flatnonzero(signs > 0)}
+    clashes = (
+        [row, upper[point]] for row in np.flatnonzero(signs < 0) if (point := tuple(points[row])) in upper
+    )
+    pair = next(clashes, [signs.argmin(), signs.argmax()])
+    size = MOST_SOLVED_AT_ONCE
+    while 1.2 * size <= len(signs):
+        yield np.union1d(np.arange(size) * len(signs) // size, pair)
+        size += size // 2
+
+
+def _examine(
+    points: Array, signs: Array, rule: Rule, kernel: Kernel | None, radius: Number
+) -> Guarantee | Overlap | None:
     if rule.name != "radius":
         lifted = _widest(_origin_model(), *_lifted(points, kernel), signs)
         if lifted.solution.status != "infeasible":
@@ -93,7 +127,7 @@ def examine(
     witness = widest.solution.witness
     if witness is None or witness.weights is None:
         return _guarantee(widest, rule, radius) if rule.name == "radius" else None
-    weights = np.full(len(signs), Fraction(0) if exact else 0.0)
+    weights = np.full(len(signs), Fraction(0) if points.dtype == object else 0.0)
     weights[widest.rows] = _numbers(witness.weights)
     return Overlap(weights, None if witness.point is None else tuple(_numbers(witness.point)))
 

@@ -1,4 +1,4 @@
-"""The perceptron's inner loop, in integers for the linear kernel, and in rationals for any rational one."""
+"""The perceptron's inner loop: in integers for a polynomial kernel, in rationals for any rational one."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from math import floor, isqrt, lcm
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from sympy import Poly
 
+from symsvm.derivations.kernels.lambdified import INNER, in_primitives
 from symsvm.derivations.numeric.program import Array
 from symsvm.solvers.perceptron_rules import Rule
 
@@ -29,13 +31,15 @@ _TIE = 1e-12
 class Products:
     """The inner products of the rows, each multiplied by `scale`: rationals, or floats if not exact.
 
-    The linear kernel also has `points`, whole numbers with exactly these products.
+    The linear kernel also has `points`, whole numbers with exactly these products. Under a polynomial in
+    ⟨x, z⟩ the products are whole numbers too, and none is larger in size than `largest`.
     """
 
     row: Callable[[int], Array]
     diagonal: Array
     scale: int
     points: Array | None = None
+    largest: int | None = None
 
     @property
     def exact(self) -> bool:
@@ -62,9 +66,24 @@ def products_of(points: Array, kernel: Kernel | None) -> Products:
     if kernel is None:
         whole, scale = to_integers(points)
         return Products(lambda i: whole @ whole[i], (whole * whole).sum(axis=1), scale * scale, whole)
+    form = in_primitives(kernel.expression) if kernel.is_rational else None
+    if form is not None and form.free_symbols == {INNER} and form.is_polynomial(INNER):
+        return _polynomial_products(points, Poly(form, INNER))
     typed = np.frompyfunc(_fast, 1, 1)(points) if kernel.is_rational else points.astype(float)
     row = _cached(lambda i: kernel.block(typed, typed[i : i + 1])[:, 0], typed)
     return Products(row, kernel.diagonal(typed), 1)
+
+
+def _polynomial_products(points: Array, kernel: Poly) -> Products:
+    whole, unit = to_integers(points)
+    in_units = [c / unit ** (2 * power) for power, c in enumerate(reversed(kernel.all_coeffs()))]
+    coefficients, scale = to_integers(np.array(in_units[::-1]))
+    squares = (whole * whole).sum(axis=1)
+    largest = np.polyval(abs(coefficients), np.array([max(squares.max(), 1)], object))[0]
+    whole = whole.astype(np.int64 if squares.max() < 2**62 else object)
+    words = coefficients.astype(np.int64 if largest < 2**62 else object)
+    row = _cached(lambda i: np.polyval(words, (whole @ whole[i]).astype(words.dtype)).astype(object), squares)
+    return Products(row, np.polyval(coefficients, squares), scale, largest=largest)
 
 
 def _fast(number: Fraction) -> Any:
@@ -93,10 +112,8 @@ def passes(products: Products, signs: Array, rule: Rule, updates: int) -> Iterat
     """
     lift = rule.lift(products.diagonal.max(), products.scale)
     level = rule.threshold / rule.rate * products.scale
-    if products.points is not None:
-        return _whole_passes(
-            products, products.points, signs, lift, floor(level), rule.forgives_ties, updates
-        )
+    if products.points is not None or products.largest is not None:
+        return _whole_passes(products, signs, lift, floor(level), rule.forgives_ties, updates)
     forgiven = (signs < 0) & rule.forgives_ties
     if products.exact:
         signs = signs.astype(object)
@@ -106,13 +123,19 @@ def passes(products: Products, signs: Array, rule: Rule, updates: int) -> Iterat
 
 
 def _whole_passes(
-    products: Products, points: Array, signs: Array, lift: int, level: int, forgives: bool, updates: int
+    products: Products, signs: Array, lift: int, level: int, forgives: bool, updates: int
 ) -> Iterator[list[int]]:
-    # Novikoff's second inequality and Cauchy–Schwarz keep every sum below reach·√updates.
-    reach = products.diagonal.max() + lift + 2 * abs(level) + 2
-    dtype: Any = np.int64 if reach * (isqrt(updates) + 2) < 2**62 else object
+    if products.largest is None:
+        # Novikoff's second inequality and Cauchy–Schwarz keep every sum below this.
+        reach = (products.diagonal.max() + lift + 2 * abs(level) + 2) * (isqrt(updates) + 2)
+    else:
+        reach = (products.largest + abs(lift)) * (updates + 1) + abs(level) + 1
+    dtype: Any = np.int64 if reach < 2**62 else object
     needs = np.array([level if sign > 0 else -level - forgives for sign in signs], dtype)
-    points, signs = points.astype(dtype), signs.astype(dtype)
+    signs = signs.astype(dtype)
+    if products.points is None:
+        return _by_sums(lambda i: products.row(i).astype(dtype), signs, lift, needs)
+    points = products.points.astype(dtype)
     if len(signs) > (MOST_LONG_SUMS if dtype is object else MOST_SUMS):
         return _by_weights(points, signs, lift, needs)
     return _by_sums(lambda i: points @ points[i], signs, lift, needs)

@@ -5,6 +5,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
+from symsvm import formulas
 from symsvm.derivations.kernels.catalogue import parse_kernel
 from symsvm.solvers import perceptron, perceptron_loop
 from symsvm.solvers.perceptron import train
@@ -37,6 +38,11 @@ def by_the_book(points, labels, rule, passes, kernel=dot):
     return samples, coefficients
 
 
+KERNELS = {
+    "(1/2 + dot(x, z))^2": lambda x, z: (F(1, 2) + dot(x, z)) ** 2,
+    "(dot(x, z)/3 - 1)^3": lambda x, z: (dot(x, z) / 3 - 1) ** 3,
+    "1/(1 + norm(x - z)^2)": lambda x, z: 1 / (1 + dot(x, x) - 2 * dot(x, z) + dot(z, z)),
+}
 RULES = [
     Rule.named("rate"),
     Rule.named("rate", F(2, 3), F(-4, 3)),
@@ -48,11 +54,11 @@ RULES = [
 
 @pytest.mark.parametrize("rule", RULES, ids=str)
 @pytest.mark.parametrize("unit", [F(1), F(1, 3), F(10**20 + 1, 10**20)], ids=["ties", "thirds", "long"])
-@pytest.mark.parametrize("engine", ["sums", "weights", "kernel"])
+@pytest.mark.parametrize("engine", ["sums", "weights", *KERNELS])
 def test_every_engine_follows_the_rule_sample_by_sample(rule, unit, engine, monkeypatch):
     for limit in ("MOST_SUMS", "MOST_LONG_SUMS"):
         monkeypatch.setattr(perceptron_loop, limit, 0 if engine == "weights" else 100)
-    kernel = parse_kernel("(1/2 + dot(x, z))^2") if engine == "kernel" else None
+    kernel = parse_kernel(engine) if engine in KERNELS else None
     for seed in range(3):
         chance = np.random.default_rng(seed)
         points, labels = (
@@ -60,9 +66,7 @@ def test_every_engine_follows_the_rule_sample_by_sample(rule, unit, engine, monk
             chance.choice([-1, 1], 6).tolist(),
         )
         run = train(points, labels, rule, kernel, max_passes=5)
-        samples, coefficients = by_the_book(
-            points, labels, rule, 5, (lambda x, z: (F(1, 2) + dot(x, z)) ** 2) if kernel else dot
-        )
+        samples, coefficients = by_the_book(points, labels, rule, 5, KERNELS.get(engine, dot))
         assert [(sample.row, sample.sum, sample.b) for sample in run.trace()] == samples
         assert list(run.coefficients) == coefficients
         assert run.b == samples[-1][2]
@@ -113,3 +117,11 @@ def test_rounding_breaks_no_tie():
     samples, _ = by_the_book(points, labels, rule, 1000, lambda x, z: F(dot(x, z), 10))
     assert not rounded.products.exact and any(s == rule.threshold for _, s, _ in samples)
     assert [sample.sum for sample in rounded.trace()] == pytest.approx([s for _, s, _ in samples])
+
+
+def test_each_sum_of_the_integer_loop_is_the_books_score():
+    run = train(CORNERS, [1, 1, 1, -1], Rule.named("rate"))
+    w, b = (F(0), F(0)), F(0)
+    for sample in run.trace():
+        assert sample.sum == formulas.score(w=w, b=b, x=CORNERS[sample.row])
+        w, b = sample.w, sample.b

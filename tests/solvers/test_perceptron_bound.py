@@ -130,3 +130,25 @@ def test_a_long_run_is_announced_first_reports_progress_and_stops_at_its_limit()
     assert f"{(1 + 1001**2) * (2001**2 + 2**2):.3g} mistakes" in events[0] and "30,000 passes" in events[0]
     assert len(events) > 1 and events[1:] == sorted(events[1:])
     assert (result.status, result.run.passes) == ("stopped", 30_000)
+
+
+def noise(rows):
+    chance = np.random.default_rng(0)
+    return chance.integers(-999, 1000, (rows, 2)) / 1000, chance.choice([-1, 1], rows)
+
+
+def test_a_part_of_the_data_proves_an_overlap_in_feature_space():
+    points, signs = noise(450)
+    overlap = study(points, signs, Rule("plain"), parse_kernel("(1 + dot(x, z))^2"), max_passes=1).overlap
+    signed = overlap.weights * signs
+    assert abs(signed @ (1 + points @ points.T) ** 2).max() < 1e-7
+    assert [overlap.weights[signs == sign].sum() for sign in (-1, 1)] == pytest.approx([1, 1])
+
+
+def test_a_margin_too_narrow_for_floats_is_given_up_unless_a_point_has_both_labels():
+    points, signs = noise(450)
+    gaussian = parse_kernel("rbf(gamma=1)")
+    found = study(points, signs, Rule("plain"), gaussian, max_passes=1)
+    assert (found.status, found.guarantee) == ("stopped", None)
+    points[2], signs[2] = points[1], -signs[1]
+    assert study(points, signs, Rule("plain"), gaussian, max_passes=1).status == "not separable"
