@@ -127,11 +127,11 @@ def classic_rows(run: Run, samples: Iterable[Sample]) -> list[list[Number]]:
 
 
 def classic_table(run: Run, samples: Iterable[Sample]) -> Table:
-    def columns(name: str) -> list[Inline]:
-        return [formula(f"{name}[{j}]") for j in range(run.points.shape[1] + 1)]
+    def columns(name: str, mark: str = "") -> list[Inline]:
+        return [formula(f"{name}{j}{mark}") for j in range(run.points.shape[1] + 1)]
 
     singles = [formula(name) for name in ("s", "o", "e", "d")]
-    header = [*columns("x"), formula("z"), *columns("w"), *columns("c"), *singles, *columns("w_prime")]
+    header = [*columns("x"), formula("z"), *columns("w"), *columns("c"), *singles, *columns("w", "_prime")]
     return Table(header, [[decimal(number) for number in row] for row in classic_rows(run, samples)])
 
 
@@ -149,7 +149,7 @@ def compact_table(run: Run, samples: Sequence[Sample], first_pass: int = 1) -> T
         ]
         for position, sample in enumerate(samples)
     ]
-    return Table([*header, *(formula(f"w[{j + 1}]") for j in range(features)), formula("b")], rows)
+    return Table([*header, *(formula(f"w{j + 1}") for j in range(features)), formula("b")], rows)
 
 
 def bound_blocks(study: Study) -> list[Block]:

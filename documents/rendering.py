@@ -7,7 +7,7 @@ from sympy import Symbol
 
 from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.notation import Notation
-from symsvm.documents.content import Document, Steps, say, walk_blocks
+from symsvm.documents.content import Document, Series, Steps, say, walk_blocks
 from symsvm.documents.formats.article import Article
 from symsvm.documents.formats.html import Html, HtmlFragment
 from symsvm.documents.formats.latex import Fragment
@@ -51,10 +51,11 @@ def voiced(document: Document, lang: str, notation: Notation) -> tuple[Document,
     if notation.names:
         # Only writing the document tells which symbols it has.
         Terminal(voice, 100).write(document)
-    notes = [
-        say("common.displaced", taken=Symbol(owner), written=Symbol(name))
+    changes = [
+        say("common.instead", taken=Symbol(owner), written=Symbol(name))
         for name, owner in voice.lettering.displaced.items()
     ]
+    notes = [say("common.displaced", changes=Series(changes))] if changes else []
     return replace(document, blocks=[*notes, *document.blocks]), voice
 
 

@@ -19,7 +19,7 @@ def book_document(names: Sequence[str] = SYLLABUS) -> Document:
     for name in names:
         report(f"chapter {name}", len(chapters), len(names))
         with listening(None):
-            chapters.append(replace(_chapter(name), new_page=True))
+            chapters.append(replace(_chapter(name), new_page=not chapters))
     counts = Counter(step.check for step in registry.steps_of(chapters))
     labels = [
         say(f"book.{check}", count=counts[check])

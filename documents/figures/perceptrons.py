@@ -126,7 +126,7 @@ def draw_squeeze(axes: Axes, study: Study, label: Labeller) -> None:
         label=label(formula("norm(w[k])")),
     )
     alignments = np.array(audit.alignments, float) / length
-    name = label(formula("dot(w[k], u)"))
+    name = label(formula("dot(w[k], vec(u))"))
     axes.plot(
         updates,
         alignments,

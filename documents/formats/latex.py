@@ -62,7 +62,7 @@ class Fragment(Writer):
             r"\renewcommand{\arraystretch}{1.15}",
             r"\providecommand{\stepnote}[2]{%",
             r"  \parbox{\stepwidth}{\footnotesize\raggedright\strut #1 \textit{[#2]}\strut}%",
-            rf"  \stepcounter{{equation}}\makebox[{NUMBER}em][r]{{\small(\arabic{{equation}})}}}}",
+            rf"  \stepcounter{{equation}}\makebox[{NUMBER}em][r]{{\small(\theequation)}}}}",
         ]
 
     def heading(self, section: Section, depth: int, number: str) -> str:

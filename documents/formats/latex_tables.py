@@ -54,6 +54,11 @@ def panels(table: Table, voice: Voice, room: float) -> Iterator[Panel]:
         yield Panel(f"@{{}}{between.join(kinds)}@{{}}", caption, header, rows, heights)
 
 
+def natural_width(table: Table, voice: Voice) -> float:
+    columns = zip(table.header, *table.rows, strict=True)
+    return sum(max(_extent(voice.spans(cell)).natural for cell in column) + COLUMN_GAP for column in columns)
+
+
 def _extent(cell: list[Span]) -> Extent:
     natural, least = 0.0, 0.0
     for span in cell:

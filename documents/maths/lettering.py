@@ -10,6 +10,8 @@ from symsvm.documents.maths.spelling import Spelling, read_spelling, split_name
 from symsvm.documents.safety import printable
 
 _TILDE = Spelling("", accents=("tilde",))
+#: The weight of the perceptron's constant input is the offset, so the two may look alike.
+_SYNONYMS = {"w0": "b"}
 
 
 class Lettering:
@@ -35,7 +37,7 @@ class Lettering:
         word, spelling = split_name(name)
         if word in self._chosen and (word in self.notation.names or word in self.displaced):
             spelling = self._chosen[word].decorated(spelling)
-        while self._owners.get(spelling.look, name) != name:
+        while self._owners.get(spelling.look, name) not in (name, _SYNONYMS.get(name)):
             self.displaced.setdefault(name, self._owners[spelling.look])
             spelling = spelling.decorated(_TILDE)
         return spelling
@@ -47,6 +49,14 @@ class Lettering:
         if self.notation.vector == "arrow" and "vec" not in spelling.accents:
             return replace(spelling, accents=("vec", *spelling.accents))
         return spelling
+
+    def lends_a_subscript(self, name: str) -> bool:
+        """Whether the notation spells another symbol like an entry of this one, as θ₀ beside θ."""
+        own = self.spell(name).look
+        others = (self._chosen[other].look for other in self.notation.names if other != name)
+        return any(
+            replace(look, subscripts=()) == own and "".join(look.subscripts).isdigit() for look in others
+        )
 
     def is_data(self, name: str) -> bool:
         """Whether one of the document's models takes `name` from a table."""

@@ -77,9 +77,11 @@ class Printer:
         return spelled(spell(symbol.name), joined(indices) if indices else None, exponent)
 
     def _is_numbered_above(self, expression: Expr) -> bool:
-        if self.lettering.notation.index != "super" or not isinstance(expression, Indexed):
+        if not isinstance(expression, Indexed):
             return False
         symbol = symbol_of(expression)
+        if self.lettering.notation.index != "super":
+            return isinstance(symbol, Vector) and self.lettering.lends_a_subscript(symbol.name)
         return isinstance(symbol, Vector | Label) or self.lettering.is_data(symbol.name)
 
     def _small(self, expression: Expr) -> Box:

@@ -133,7 +133,7 @@ def _symbol(name: str) -> Expr:
         return S.Infinity
     if name in tuple(_INDICES):
         return Index(name, size_symbol("m"))
-    if re.fullmatch("[wxz](_[a-z]+)*", name):
+    if re.fullmatch("[wxz](_[a-z]{2,})*", name):
         return Vector(name)
     return Label(name) if name == "y" else Symbol(name)
 
@@ -162,6 +162,8 @@ def _call(name: str, arguments: list[Expr]) -> Expr:
     nodes = {"dot": Dot, "norm": Norm, "grad": Gradient}
     if name in nodes:
         return nodes[name](*arguments)
+    if name == "vec":
+        return Vector(last.name)
     if name == "sum":
         return summed(last, *leading)
     if name in ("min", "max", "argmin", "argmax") and leading and isinstance(leading[0], Index):

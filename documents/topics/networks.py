@@ -119,7 +119,7 @@ def chapter() -> Section:
 
 
 def _draw_network(axes: Axes, label: Labeller) -> None:
-    inputs = {(0, 0.55): "x[1]", (0, -0.55): "x[2]"}
+    inputs = {(0, 0.55): "x1", (0, -0.55): "x2"}
     hidden = {(2, 1.1): "K(x[1], x)", (2, 0.25): "K(x[2], x)", (2, -1.1): "K(x[m], x)"}
     box = {"boxstyle": "round,pad=0.45", "edgecolor": INK, "linewidth": 0.8}
     for (place, name), weight in zip(hidden.items(), ("v[1]", "v[2]", "v[m]"), strict=True):
@@ -151,7 +151,7 @@ def _weights_table(built: Built, scale: float) -> Table:
         [row + 1, tuple(map(float, u)), Rounded(v, 4)]
         for row, u, v in zip(built.solution.support, layers["u"], layers["v"], strict=True)
     ]
-    return Table([formula("i"), formula("u[i]"), formula("v[i]")], rows, align="rcr")
+    return Table([formula("i"), formula("vec(u)[i]"), formula("v[i]")], rows, align="rcr")
 
 
 def _perceptron(built: Built) -> Section:

@@ -79,8 +79,8 @@ def _draw_unit(axes: Axes, label: Labeller) -> None:
 
     for height, index in ((1.0, "1"), (0.2, "2"), (-1.0, "p")):
         arrow((0, height), (2.3, 0), 23)
-        node((0, height), label(formula(f"x[{index}]")))
-        axes.text(0.85, 0.63 * height + (0.12 if height > 0 else -0.3), label(formula(f"w[{index}]")))
+        node((0, height), label(formula(f"x_{index}")))
+        axes.text(0.85, 0.63 * height + (0.12 if height > 0 else -0.3), label(formula(f"w_{index}")))
     axes.scatter([0] * 3, [-0.28, -0.4, -0.52], color=INK, s=2)
     arrow((2.3, 0), (4.3, 0), 25)
     arrow((4.3, 0), (6.2, 0), 21)

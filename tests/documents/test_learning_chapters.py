@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 from sympy import Abs, Rational, simplify, sqrt, symbols
 
+import symsvm
 from symsvm.derivations.errors import CheckFailed
 from symsvm.derivations.topics import kernels, novikoff
 from symsvm.documents.topics.registry import topic_document, topic_steps
@@ -44,7 +45,7 @@ def test_only_schoenbergs_theorem_is_cited():
 def test_the_gaussian_has_one_feature_of_each_degree():
     x, sigma = symbols("x", real=True), kernels.sigma()
     expected = (1, x / sigma, x**2 / (sqrt(2) * sigma**2), x**3 / (sqrt(6) * sigma**3))
-    assert kernels.gaussian_features(4)[1] == expected
+    assert kernels.gaussian_parts(4)[1] == expected
     assert kernels.gaussian_terms(4)[3].as_coeff_Mul()[0] == Rational(1, 6)
 
 
@@ -67,3 +68,14 @@ def test_the_gaussian_has_one_feature_of_each_degree():
 )
 def test_the_prose_has_the_reference_values(topic, phrase):
     assert phrase in text(topic)
+
+
+def test_coordinates_keep_their_subscripts_when_samples_are_numbered_above():
+    text = symsvm.perceptron("nand").text(notation=r"w=\theta, b=\theta_0, index=super")
+    assert "x₀ x₁ x₂ z θ₀ θ₁ θ₂" in " ".join(text.split())
+    assert "usually" not in text
+
+
+def test_the_first_weights_do_not_look_like_an_offset_named_after_them():
+    text = " ".join(symsvm.derive("novikoff").text(notation=r"w=\theta, b=\theta_0").split())
+    assert "starts from θ⁽⁰⁾ = 0" in text and "‖θ₀‖" not in text
