@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 #: Beyond this many rows, a linear perceptron keeps its weights rather than every row's sum.
 MOST_SUMS = 1500
-MOST_LONG_SUMS = 50
+#: Long sums are followed in floats for this many updates. Rounding then adds up to less than the doubt.
+_FOLLOWED, _DOUBT = 4096, 1e-8
 _CACHED_ENTRIES = 1 << 22
 _BLOCK = 128
 _TIE = 1e-12
@@ -136,8 +137,10 @@ def _whole_passes(
     if products.points is None:
         return _by_sums(lambda i: products.row(i).astype(dtype), signs, lift, needs)
     points = products.points.astype(dtype)
-    if len(signs) > (MOST_LONG_SUMS if dtype is object else MOST_SUMS):
+    if len(signs) > MOST_SUMS:
         return _by_weights(points, signs, lift, needs)
+    if dtype is object:
+        return _by_rounded_sums(points, signs, lift, needs)
     return _by_sums(lambda i: points @ points[i], signs, lift, needs)
 
 
@@ -169,10 +172,55 @@ def _by_sums(
         yield rows
 
 
+def _lifted(points: Array, signs: Array, lift: int) -> tuple[Array, Array]:
+    """The rows whose products with the weights are y·sum, and what each row's mistake adds to the weights."""
+    tests = np.column_stack([points, np.ones_like(signs)]) * signs[:, None]
+    return tests, tests * np.array([*[1] * points.shape[1], lift], signs.dtype)
+
+
+def _by_rounded_sums(points: Array, signs: Array, lift: int, needs: Array) -> Iterator[list[int]]:
+    """Follow every row's surplus in floats, and go back to whole numbers wherever its sign is in doubt.
+
+    In its unit, an update moves a surplus by at most 1, so a clipped one stays far from 0.
+    """
+    tests, changes = _lifted(points, signs, lift)
+    unit = max((tests * changes).sum(axis=1).max(), 1)
+    change = _cached(lambda i: (tests @ changes[i] / unit).astype(float), np.zeros(len(signs)))
+    weights, surplus = np.zeros_like(tests[0]), np.zeros(len(signs))
+    marks = bytearray(len(signs))
+    suspects, find = np.frombuffer(marks, bool), marks.find
+    waiting: list[int] = []
+
+    def exact_weights() -> Array:
+        rows, times = np.unique(np.array(waiting, int), return_counts=True)
+        waiting.clear()
+        weights[:] += times.astype(object) @ changes[rows]
+        return weights
+
+    def refresh() -> int:
+        far = 2 * _FOLLOWED * unit
+        surplus[:] = np.clip(tests @ exact_weights() - needs, -far, far) / unit
+        return _FOLLOWED
+
+    left = refresh()
+    np.less_equal(surplus, _DOUBT, suspects)
+    while True:
+        rows = []
+        i = find(1)
+        while i >= 0:
+            if surplus[i] < -_DOUBT or tests[i] @ (exact_weights() if waiting else weights) <= needs[i]:
+                rows.append(i)
+                waiting.append(i)
+                np.add(surplus, change(i), surplus)
+                left = left - 1 or refresh()
+                np.less_equal(surplus, _DOUBT, suspects)
+            i = find(1, i + 1)
+        yield rows
+
+
 def _by_weights(points: Array, signs: Array, lift: int, needs: Array) -> Iterator[list[int]]:
     """Keep the weights, and score a block of rows at a time."""
-    tests = np.column_stack([points, np.ones_like(signs)]) * signs[:, None]
-    changes = tests * np.array([*[1] * points.shape[1], lift], signs.dtype)
+    tests, changes = _lifted(points, signs, lift)
     weights = np.zeros_like(tests[0])
     least = 4 if signs.dtype == object else _BLOCK
     while True:

@@ -56,8 +56,8 @@ RULES = [
 @pytest.mark.parametrize("unit", [F(1), F(1, 3), F(10**20 + 1, 10**20)], ids=["ties", "thirds", "long"])
 @pytest.mark.parametrize("engine", ["sums", "weights", *KERNELS])
 def test_every_engine_follows_the_rule_sample_by_sample(rule, unit, engine, monkeypatch):
-    for limit in ("MOST_SUMS", "MOST_LONG_SUMS"):
-        monkeypatch.setattr(perceptron_loop, limit, 0 if engine == "weights" else 100)
+    monkeypatch.setattr(perceptron_loop, "MOST_SUMS", 0 if engine == "weights" else 100)
+    monkeypatch.setattr(perceptron_loop, "_FOLLOWED", 3)
     kernel = parse_kernel(engine) if engine in KERNELS else None
     for seed in range(3):
         chance = np.random.default_rng(seed)
