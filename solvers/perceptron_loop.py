@@ -195,7 +195,7 @@ def _by_rounded_sums(points: Array, signs: Array, lift: int, needs: Array) -> It
         rows, times = np.unique(np.array(waiting, int), return_counts=True)
         waiting.clear()
         weights[:] += times.astype(object) @ changes[rows]
-        return weights
+        return np.asarray(weights)
 
     def refresh() -> int:
         far = 2 * _FOLLOWED * unit
