@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -21,6 +22,7 @@ from symsvm.derivations.errors import InputError, Place
 from symsvm.derivations.model import Model
 from symsvm.derivations.numeric.supports import Combination
 from symsvm.solvers.multiclass import Scheme, classify
+from symsvm.solvers.panels import Panel
 from symsvm.solvers.predictor import Predictor
 from symsvm.solvers.solution import Solution, Status
 from symsvm.ties import settled, tie_width
@@ -79,9 +81,9 @@ class Machine:
         assert solution.predictor is not None
         return cls(solution.predictor, tie_width(solution, task))
 
-    def decision(self, points: Mapping[str, Array]) -> Array:
+    def settle(self, decisions: Array, points: Mapping[str, Array]) -> Array:
+        """Its `decisions` at the points, with 0 for each that is only a rounding."""
         predictor = self.predictor
-        decisions = predictor.decision(points, exact=predictor.is_exact)
         if not self.zero or all(kernel.is_linear for kernel in predictor.kernels):
             return settled(decisions, self.zero)
         unknowns = predictor.rule.model.problem.unknowns
@@ -171,8 +173,13 @@ class DecisionRule:
         features = self._features(inputs[first])
         features = features if self.scaling is None else self.scaling.apply(features)
         points = {first: features, **{name: numbers(inputs[name], name, 2, self.exact) for name in others}}
-        columns = [machine.decision(points) for machine in self.machines]
+        pairs = zip(self.machines, self._panel.decisions(points), strict=True)
+        columns = [machine.settle(decisions, points) for machine, decisions in pairs]
         return columns[0] if len(columns) == 1 else np.column_stack(columns)
+
+    @cached_property
+    def _panel(self) -> Panel:
+        return Panel(tuple(machine.predictor for machine in self.machines))
 
     def predict(self, points: Any) -> Array:
         """Each point's class or fitted value. In novelty detection, 1 for an inlier and -1 for an outlier."""
