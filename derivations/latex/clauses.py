@@ -6,14 +6,17 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.marks import GAP, outermost
 from symsvm.derivations.latex.rows import BESIDE, PADDING, first_mark, rows_of
 from symsvm.derivations.latex.spelling import plain_spelling
-from symsvm.derivations.latex.tokens import Token, joined
+from symsvm.derivations.latex.tokens import DEEPEST_NESTING, Token, joined
 
 #: How a statement is attached to the one before it. An `aside` gives a reason, as in "since w = 0".
 Joint = Literal["row", "implies", "beside", "subject", "aside"]
+
+LONGEST_ROW = 6000
 
 _CONDITION = re.compile(
     r"\b(if|iff|when|whenever|for|otherwise|else|or|unless|at|on|si|cuando|para|o)\b", re.I
@@ -56,6 +59,8 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
     #: The rows of the last statement, which later rows may carry on.
     lines: list[Clause] = []
     for row in rows_of(plain_spelling(tokens)):
+        if len(row) > LONGEST_ROW and max(marks.depths(row)) < DEEPEST_NESTING:
+            raise InputError(f"a row can have at most {LONGEST_ROW:,} marks. Split it.", row[0].place)
         for at, piece in enumerate(_pieces(row)):
             if piece.joint == "aside":
                 clauses.append(piece)

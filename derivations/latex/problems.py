@@ -67,6 +67,25 @@ def optima_in(clause: Clause) -> list[Optimum]:
     return optima
 
 
+def under_like_optima(clause: Clause) -> list[Clause]:
+    """A = B for each link `min A = min B` whose sides have the same operators over the same names."""
+    found = []
+    for sign, pair in zip(clause.signs, pairwise(map(_without_operators, clause.sides)), strict=True):
+        (head, left), (other, right) = pair
+        if sign.text == "=" and head and head == other and left and right:
+            found.append(Clause([*left, sign, *right]))
+    return found
+
+
+def _without_operators(side: list[Token]) -> tuple[str, list[Token]]:
+    head = ""
+    while _opens_problem(side):
+        stream = Stream(side)
+        head += next(stream).text + joined(stream.argument() if stream.accept("_") else [])
+        side = list(stream)
+    return head, side
+
+
 def _opens_problem(side: list[Token]) -> bool:
     """`\\max(0, u)` does not."""
     if len(side) < 2 or side[0].text not in marks.OPTIMA:

@@ -8,7 +8,7 @@ from operator import add
 from sympy import Expr, KroneckerDelta, Mul, S, Sum, Tuple
 
 from symsvm.derivations.algebra.nodes import Index, Label, entry, real, sum_over, symbol_of
-from symsvm.derivations.algebra.written import free_indices, minus, plus, times, walk
+from symsvm.derivations.algebra.written import free_indices, minus, negative, plus, times, walk
 from symsvm.derivations.checking.definitions import MEMBERSHIP
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex.fences import Atoms, spelling, split
@@ -41,6 +41,8 @@ class Limits:
     high: Expr | None = None
     #: A condition on two indices, as in ("i", "<", "j").
     pair: tuple[str, str, str] | None = None
+    #: Two different indices that are left out.
+    without: tuple[str, ...] = ()
     #: The condition that picks out the samples, with `·` for the index.
     subset: str = ""
 
@@ -50,7 +52,9 @@ def read_limits(scripts: Scripts, sign: Token, names: Names, read: Callable[[Ato
     text = spelling(below).replace(ROW, ",")
     limits = Limits(high=read(_last_value(scripts.above[0])) if scripts.above else None)
     text = re.sub(r"=1,(?=[a-z]=1$)", ",", text)
-    if (pair := _TWO_INDICES.fullmatch(text)) and not (pair["sign"] == "<" and pair["second"] in "mn"):
+    if both := re.fullmatch(rf"({_LETTER})\\ne({_LETTER}),({_LETTER})", text):
+        limits.letters, limits.without = [both[1]], both.groups()[1:]
+    elif (pair := _TWO_INDICES.fullmatch(text)) and not (pair["sign"] == "<" and pair["second"] in "mn"):
         limits.letters, limits.pair = _summed_of(pair, names), (pair["first"], pair["sign"], pair["second"])
     elif (whole := _EVERY_SAMPLE.fullmatch(text.removesuffix("=1"))) and text != "sv":
         limits.letters = re.findall(_LETTER, whole[1] or whole[2])
@@ -110,6 +114,10 @@ def sum_of(body: Expr, limits: Limits, sign: Token, names: Names, awaited: bool)
         names.doubts += ["a sum does not name its indices"] if len(indices) > 1 else []
     if not indices or len({index.name for index in free}) < len(free):
         raise InputError("it is unclear what this sum runs over. Write its index below the Σ.", sign.place)
+    if limits.without:
+        left_out = (negative(KroneckerDelta(indices[0], names.index(each))) for each in limits.without)
+        body = times(plus(S.One, *left_out), body)
+        names.doubts.append("two indices that a sum leaves out are taken to differ")
     if limits.subset:
         body = times(_membership(limits.subset, indices[0], names), body)
     if limits.low == 0 and _counts_samples(body, indices[0], limits, names):

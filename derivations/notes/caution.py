@@ -152,10 +152,11 @@ def _supposed_in_words(relation: Relation, setting: Setting) -> str:
 
 def _may_be_rounded(link: Link) -> bool:
     places = [len(digits) for digits in re.findall(r"\d(?:\.|\{,\})(\d+)", link.latex)]
-    if not places or not all(side.is_number for side in link.relation.sides):
+    if not places or not all(side.is_number and not side.has(Sum) for side in link.relation.sides):
         return any(count > 1 for count in places)
-    left, right = (complex(side.doit()) for side in link.relation.sides)
-    return bool(abs(left - right) <= max(10 ** -max(places), 0.02 * abs(left)))
+    left, right = (side.evalf() for side in link.relation.sides)
+    gap = abs(left - right)
+    return bool(gap.is_comparable and (gap <= 10 ** -max(places) or gap <= abs(left) / 50))
 
 
 def _is_defined_kernel(relation: Relation, setting: Setting) -> bool:

@@ -57,7 +57,7 @@ class Statement:
         outcomes: list[Outcome] = []
         standing: list[Premise] = []
         for link in self.links:
-            outcome = skipped(link.unread) if link.unread else self._judge(link)
+            outcome = skipped(link.unread) if link.unread else self.verdict(link)
             if outcome.kind == "skipped" or outcome.kind == "undecided":
                 outcome = judge_in_coordinates(link, self.setting, self.required) or outcome
             if link.unread and link.position == 0 and link.sign.text == "=" and link.left.value is not None:
@@ -74,7 +74,8 @@ class Statement:
             self.run.previous = standing[-RECENT:]
         return outcomes
 
-    def _judge(self, link: Link) -> Outcome:
+    def verdict(self, link: Link) -> Outcome:
+        """Unlike `judge`, this leaves no premise behind."""
         setting, premises, subject = self.setting, self.setting.premises, self.setting.subject
         if self.supposes:
             return skipped("it is the case that the rest of its row supposes")

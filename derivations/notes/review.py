@@ -12,7 +12,7 @@ from symsvm.derivations.files import read_text
 from symsvm.derivations.latex.clauses import Clause, clauses_of
 from symsvm.derivations.latex.macros import Macros
 from symsvm.derivations.latex.marks import OPTIMA
-from symsvm.derivations.latex.problems import optima_in
+from symsvm.derivations.latex.problems import optima_in, under_like_optima
 from symsvm.derivations.latex.tokens import LimitError, Source, Token, as_typed
 from symsvm.derivations.notation import Notation
 from symsvm.derivations.notes.claims import Claim, Outcome, skipped
@@ -23,6 +23,7 @@ from symsvm.derivations.notes.markdown import markdown_pieces, notebook_pieces, 
 from symsvm.derivations.notes.optimisation import OpenProblem
 from symsvm.derivations.notes.pieces import Directive, Mathematics, Piece, Prose
 from symsvm.derivations.notes.premises import leaf_of
+from symsvm.derivations.notes.problems import judge_problem
 from symsvm.derivations.notes.setting import Setting, obey
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.notes.tex import LARGEST_FILE, TexReader
@@ -170,6 +171,11 @@ class _Reviewer:
                     self._problem.unread or "a comma stands inside the formula" * clause.is_cut
                 )
                 self._skips_problem = mark == "skip"
+        for inner in under_like_optima(clause) if optima and mark != "skip" else ():
+            (link,) = links_of(inner, self.setting)
+            statement = Statement([link], self.setting, Run(), displayed=displayed)
+            if not link.unread and (outcome := statement.verdict(link)).kind == "proved":
+                self.claims.append(self._claim(link.sign, link.latex, outcome))
         if clause.signs and not optima:
             # In "where Q_ij = …" the problem waits for the definition, and for any constraints after it.
             if self._problem and not self._problem.is_glossed_by(clause):
@@ -179,7 +185,7 @@ class _Reviewer:
 
     def _named_objective(self, objective: Clause, displayed: bool) -> None:
         """`\\max_α W(α) = …` also says what W is."""
-        while objective.tokens and objective.tokens[0].text in OPTIMA and (inner := optima_in(objective)):
+        if objective.tokens and objective.tokens[0].text in OPTIMA and (inner := optima_in(objective)):
             objective = inner[0].objective
         if objective.signs and all(objective.sides):
             links = links_of(objective, self.setting)
@@ -227,7 +233,7 @@ class _Reviewer:
     def close_problem(self) -> None:
         if problem := self._problem:
             self._problem = None
-            outcome = _MARKED if self._skips_problem else problem.judge(self._last_problem)
+            outcome = _MARKED if self._skips_problem else judge_problem(problem, self._last_problem)
             problem.is_refuted, self._last_problem = outcome.kind == "refuted", problem
             if problem.is_refuted and problem.is_named and self.withheld:
                 self.withheld.popitem()

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sympy import Expr, Mul, S, Symbol
 
-from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, is_vector, symbol_of
+from symsvm.derivations.algebra.nodes import Dot, Feature, Gradient, KernelValue, is_vector, symbol_of
 from symsvm.derivations.algebra.written import negative, rebuild, substitute, symbols_in, times, walk
 from symsvm.derivations.checking.definitions import MEMBERSHIP, has_unknown_set
 from symsvm.derivations.derivation import Derivation
@@ -102,14 +102,17 @@ class Subject:
     def in_own_terms(self, sides: list[Expr], defined: set[Symbol]) -> list[Expr]:
         """`sides` with w for the optimum w*, and x for φ(x), where that is a mere renaming."""
         present = set(symbols_in(*sides))
+        # In ∇_w L = w* − …, the bare w only says what varies.
+        written = set(symbols_in(*(side.args[0] if isinstance(side, Gradient) else side for side in sides)))
         renamed: dict[Symbol, Symbol] = {}
         for symbol in sorted(present - self.symbols - defined, key=str):
             stem, _, mark = symbol.name.rpartition("_")
             own = self.declarations[stem].symbol if stem in self.declarations else None
             is_optimum = mark in ("star", "hat") and own in self.unknowns | self.multipliers
-            if is_optimum and own not in present and is_vector(own) == is_vector(symbol):
+            if is_optimum and own not in written and is_vector(own) == is_vector(symbol):
                 renamed[symbol] = own
                 present.add(own)
+                written.add(own)
         sides = [substitute(side, renamed) for side in sides] if renamed else sides
         sides = [*map(self._over_all_samples, sides)] if has_unknown_set(*sides) else sides
         is_lifted = any(isinstance(part, Feature | KernelValue) for side in sides for part in walk(side))

@@ -143,7 +143,7 @@ OWN = r"w=\theta, b=\theta_0, alpha=\lambda, m=n, dot=transpose, index=super, ve
 @pytest.mark.parametrize(
     ("name", "suffix", "options"),
     [
-        ("svr", "tex", {}),
+        ("squared-hinge", "tex", {}),
         ("svdd", "md", {"lang": "es"}),
         ("nu-svc", "md", {"notation": OWN}),
         ("margin", "tex", {}),

@@ -236,6 +236,9 @@ NOTES = {
         % symsvm: model hard-margin
         \[ \max_{w,b} M \text{ s.t. } y_i (w x_i + b) / \|w\| \ge M \] % RIGHT
         but \[ \max_{w,b} F / \|w\| \text{ s.t. } y_i (w x_i + b) \le F \] % SKIP
+        Also \[ \min_w \|w\|^2 = \min_w w \cdot w \] % RIGHT
+        with \[ \nabla_w L = w^* - \sum_i \alpha_i y_i x_i \] % RIGHT
+        and \[ \alpha_i y_i + \alpha_j y_j = -\sum_{k \ne i,j} \alpha_k y_k \] % RIGHT
         % symsvm: model soft-margin
         \[ \min_{w,b} \lambda \|w\|^2 + \frac1m \sum_i (1 - y_i (w x_i + b))_+ \] % RIGHT
     """,

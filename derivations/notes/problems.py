@@ -1,0 +1,174 @@
+"""Judging a problem as the model's dual or primal, or as a restatement of the problem before it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import chain
+
+from sympy import Expr, Sum
+
+from symsvm.derivations.algebra.nodes import KernelValue
+from symsvm.derivations.algebra.written import negative, substitute, symbols_in
+from symsvm.derivations.checking.problems import compare_dual, compare_primal, compare_problems
+from symsvm.derivations.notes import caution
+from symsvm.derivations.notes.claims import Outcome, skipped
+from symsvm.derivations.notes.optimisation import OpenProblem
+from symsvm.derivations.notes.premises import leaf_of, origin_of, outcome_of
+from symsvm.derivations.notes.rivals import (
+    builtins_over,
+    companion,
+    restates_primal,
+    rivals,
+    subtracting,
+    variant,
+)
+from symsvm.derivations.notes.subject import Subject
+from symsvm.derivations.statements import Constraint, Declaration, Problem
+
+
+def judge_problem(written: OpenProblem, earlier: OpenProblem | None) -> Outcome:
+    subject = written.setting.subject
+    if subject is None and written.required and earlier:
+        return _as_restated(written, earlier)
+    if subject is None:
+        return skipped(
+            "an optimisation problem is judged only under a model: name one with `model` or --model"
+        )
+    objective = written.objective()
+    if objective.error or written.unread:
+        return skipped(objective.error.cause if objective.error else written.unread)
+    subject = written.setting.subject or subject
+    problem = Problem(written.optimum.sense, objective.value, (), tuple(map(Constraint, written.constraints)))
+    if written.is_over_multipliers(subject):
+        names = {symbol.name for link in written.constraints for symbol in symbols_in(*link.sides)}
+        if "C" in names - subject.declarations.keys() and (soft := companion(written.setting, names)):
+            written.setting.treat(soft[0])
+            return judge_problem(written.read_in(written.setting), earlier)
+        return _as_dual(written, problem, subject, written.doubt or next(iter(objective.doubts), ""))
+    return _as_primal(written, problem, subject)
+
+
+def _as_restated(written: OpenProblem, earlier: OpenProblem) -> Outcome:
+    """A `claim` with no model has the solutions of the problem before it, read again in this setting."""
+    reread = earlier.read_in(written.setting)
+    problems = []
+    for each in (written, reread):
+        objective = each.objective()
+        if objective.error or each.unread:
+            return skipped(objective.error.cause if objective.error else each.unread)
+        parts = [objective.value, *(side for link in each.constraints for side in link.sides)]
+        unknowns = tuple(Declaration(s) for s in symbols_in(*parts) if s.name in each.variables())
+        constraints = tuple(map(Constraint, each.constraints))
+        problems.append(Problem(each.optimum.sense, objective.value, unknowns, constraints))
+    assumed = written.setting.premises.assumed
+    outcome = outcome_of(compare_problems(problems[0], problems[1], [p.relation for p in assumed]), assumed)
+    origin = f"the problem on {origin_of(earlier.optimum.token)}"
+    if outcome.kind == "proved":
+        return replace(outcome, reason=f"it has the solutions of {origin}")
+    if (
+        doubt := written.doubt
+        or reread.doubt
+        or (f"{origin} is itself refuted" if earlier.is_refuted else "")
+    ):
+        return Outcome("undecided", doubt)
+    return replace(outcome, reason=f"it is compared with {origin}; {outcome.reason}")
+
+
+def _as_dual(written: OpenProblem, problem: Problem, subject: Subject, doubt: str) -> Outcome:
+    setting, dual = written.setting, subject.derivation.dual
+    parts = [problem.objective, *(side for each in written.constraints for side in each.sides)]
+    names = {name for name, _ in setting.premises.closure(*parts)}
+    defined = [each.relation.rhs for each in setting.premises.behind(problem.objective)]
+    in_objective = {name for name, _ in setting.premises.closure(problem.objective)}
+    if in_objective & {each.name for each in subject.unknowns} or leaf_of(problem.objective):
+        return skipped("its objective is not written in the multipliers alone")
+    if caution.numbered(*parts) or not any(each.has(Sum) for each in (problem.objective, *defined)):
+        return skipped("it is about some of the multipliers, as an example or a subproblem is")
+    if reason := caution.stranger(parts, setting):
+        return skipped(reason)
+    definitions = [
+        each for each in setting.premises.behind(*parts) if not isinstance(each.relation.lhs, KernelValue)
+    ]
+    unknowns = tuple(
+        each
+        for each in subject.declarations.values()
+        if each.symbol in subject.multipliers and each.name in names
+    )
+    claimed = replace(problem, unknowns=unknowns)
+    is_bare = bool(dual.constraints) and not (written.constraints or written.required)
+    if is_bare:
+        claimed = replace(claimed, unknowns=dual.unknowns, constraints=dual.constraints)
+    known = [each.relation for each in definitions]
+    verdict = compare_dual(claimed, subject.derivation, known)
+    if not verdict.proved and 0 < written.led < len(written.constraints):
+        stated = replace(claimed, constraints=claimed.constraints[: written.led])
+        verdict = found if (found := compare_dual(stated, subject.derivation, known)).proved else verdict
+    for other in () if verdict.proved else rivals(setting):
+        is_rival = names <= {*other.declarations, "K", "m"}
+        if is_rival and (found := compare_dual(claimed, other.derivation, known)).proved:
+            verdict, subject = found, other
+    if verdict.proved and is_bare and not written.optimum.in_chain:
+        return skipped("its objective is the dual's, but no constraints stand with it")
+    if verdict.proved:
+        return replace(outcome_of(verdict, definitions), reason=f"it is the dual of {subject.name}")
+    if doubt or (written.optimum.in_chain and not verdict.refuted):
+        return skipped(doubt or "it continues a chain of problems")
+    return outcome_of(verdict, definitions)
+
+
+def _as_primal(written: OpenProblem, problem: Problem, subject: Subject) -> Outcome:
+    """Constraints that only the prose attaches may belong to something else."""
+    setting, counts = (
+        written.setting,
+        (len(written.constraints), written.announced or len(written.constraints)),
+    )
+    for stated in (replace(problem, constraints=problem.constraints[:k]) for k in dict.fromkeys(counts)):
+        sides = (side for each in stated.constraints for side in each.relation.sides)
+        others = builtins_over({symbol.name for symbol in symbols_in(stated.objective, *sides)}, setting)
+        readings = (subject, *subtracting(subject, setting))
+        for other in chain(readings, (each for each in others if each.name != subject.name)):
+            if _is_primal_of(written, stated, other):
+                own = variant(_in_terms_of(written, stated, other), other) if setting.default else None
+                setting.treat(own or other)
+                sequel = ", by which the next lines are judged" * (other.name != subject.name)
+                return Outcome("proved", f"it is equivalent to the primal of {other.name}{sequel}")
+    for other in (subject, *rivals(setting), *companion(setting, set())):
+        if condition := restates_primal(_in_terms_of(written, problem, other), other):
+            return Outcome("proved", f"it is equivalent to the primal of {other.name}", (condition,))
+    if written.required:
+        own_problem = _in_terms_of(written, problem, subject)
+        outcome = outcome_of(compare_problems(own_problem, subject.derivation.model.problem))
+        return Outcome("undecided", written.doubt) if written.doubt else outcome
+    reason = f"it was not shown to be equivalent to the primal of {subject.name}"
+    for other in (subject, *rivals(setting)) if setting.default else ():
+        if own := variant(_in_terms_of(written, problem, other), other):
+            setting.treat(own)
+            return skipped(f"{reason}, so the next lines are judged by this problem too")
+    return skipped(reason)
+
+
+def _is_primal_of(written: OpenProblem, problem: Problem, subject: Subject) -> bool:
+    parts = [problem.objective, *(side for each in problem.constraints for side in each.relation.sides)]
+    definitions = [each.relation for each in written.setting.premises.behind(*parts)]
+    return compare_primal(
+        _in_terms_of(written, problem, subject), subject.derivation.model, definitions
+    ).proved
+
+
+def _in_terms_of(written: OpenProblem, problem: Problem, subject: Subject) -> Problem:
+    parts = [problem.objective, *(side for each in problem.constraints for side in each.relation.sides)]
+    used = symbols_in(*parts, *(each.relation.rhs for each in written.setting.premises.behind(*parts)))
+    own: dict[Expr, Expr] = {
+        s: subject.declarations[s.name].symbol for s in used if s.name in subject.declarations
+    }
+    own |= {subject.negated: negative(subject.negated)} if subject.negated else {}
+    variables = written.variables() or [s.name for s in used if own.get(s) in subject.unknowns]
+    unknowns = [
+        subject.declarations.get(name) or Declaration(s)
+        for s in used
+        if (name := s.name) in variables or own.get(s) in subject.unknowns
+    ]
+    constraints = tuple(
+        Constraint(each.relation.map(lambda side: substitute(side, own))) for each in problem.constraints
+    )
+    return Problem(problem.sense, substitute(problem.objective, own), tuple(unknowns), constraints)
