@@ -9,12 +9,13 @@ MOST_ROWS = 5_000
 TUNING = (
     *("sonar", "glass1", "heart", "bupa", "ionosphere", "saheart", "wdbc", "wisconsin", "australian", "pima"),
     *("tic-tac-toe", "german", "yeast1", "titanic", "segment0", "splice", "chess", "abalone19", "spambase"),
-    *("banana", "twonorm", "phoneme"),
+    *("banana", "twonorm", "phoneme", "tae", "housevotes", "haberman", "monk-2", "mammographic", "vehicle"),
+    *("vowel", "contraceptive", "car-good", "kr-vs-k-three_vs_eleven", "page-blocks0", "satimage"),
 )
 #: These were picked by name and size, and played no part in tuning. A set that is tuned on must move above.
 UNSEEN = (
-    *("tae", "housevotes", "haberman", "monk-2", "mammographic", "vehicle", "vowel", "contraceptive"),
-    *("car-good", "kr-vs-k-three_vs_eleven", "page-blocks0", "satimage"),
+    *("hayes-roth", "breast", "bands", "led7digit", "crx", "flare-F", "winequality-red-4"),
+    *("shuttle-c0-vs-c4", "poker-8-9_vs_5", "texture", "marketing", "ring"),
 )
 
 

@@ -65,12 +65,10 @@ def measure(part, is_tuning, folder):
     elif part == "hard":
         libsvm.hard_cases(names)
     elif part == "own":
-        ratio = general.own_models("german" if is_tuning else "contraceptive")
+        ratio = general.own_models("german" if is_tuning else "marketing")
         yield "A user's own model, 800 rows", "CVXPY with Clarabel", speed(ratio)
     elif part == "slsqp":
-        ratio = general.plain_slsqp(
-            ("wdbc", "pima") if is_tuning else ("mammographic", "vehicle", "satimage")
-        )
+        ratio = general.plain_slsqp(("wdbc", "pima") if is_tuning else ("crx", "marketing", "ring"))
         yield "Fit at 400 rows", "SLSQP on the dense dual", speed(ratio)
     elif part == "start":
         ratio = features.start_up(folder)

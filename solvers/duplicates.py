@@ -12,8 +12,8 @@ from symsvm.derivations.numeric.program import Array, KernelTerm, Program, Spars
 from symsvm.solvers.outcome import Outcome
 from symsvm.solvers.rewrites import FEW_ROWS, Rewrite
 
-#: Merging repays its cost only when it leaves at most this share of the points.
-WORTHWHILE = 0.9
+#: Merging repays its cost only when it removes this share of the points, and this many.
+LEAST_SHARE, LEAST_COUNT = 0.1, 100
 
 
 def merged(program: Program) -> Rewrite | None:
@@ -62,7 +62,7 @@ def merged(program: Program) -> Rewrite | None:
 def _distinct(points: Array) -> tuple[Array, Array] | None:
     """The distinct points and the place of each point among them, if many repeat."""
     keys = np.einsum("ij,j", points, np.sin(np.arange(1, points.shape[1] + 1)))
-    if np.count_nonzero(np.diff(np.sort(keys))) >= WORTHWHILE * len(keys):
+    if np.count_nonzero(np.diff(np.sort(keys))) >= len(keys) - max(LEAST_SHARE * len(keys), LEAST_COUNT):
         return None
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
     return (points[firsts], places) if np.array_equal(points[firsts[places]], points) else None

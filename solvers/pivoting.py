@@ -20,6 +20,8 @@ BATCH = 96
 FASTEST_RISE, FASTEST_FALL = 3, 30
 #: Newton's method cannot take over where Q is indefinite, so pivoting goes on for longer there.
 MOST_PIVOTS, MOST_INDEFINITE_PIVOTS = 60, 500
+#: Near the end, more steps than this with no fewer corrections mean a cycle.
+MOST_IDLE = 2
 #: Its multiples spread evenly over any run of rows, such as one class.
 GOLDEN = 0.6180339887498949
 
@@ -27,9 +29,9 @@ GOLDEN = 0.6180339887498949
 def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
     """Steps from `start`, until the face is right or progress ends."""
     here, face, damping = start.here, start.face, start.damping
-    fewest, ceiling, floor, is_indefinite = np.inf, np.inf, 0.0, False
+    fewest, ceiling, floor, is_indefinite, idle = np.inf, np.inf, 0.0, False, 0
     for count in range(MOST_INDEFINITE_PIVOTS):
-        if count == MOST_PIVOTS and not is_indefinite:
+        if (count == MOST_PIVOTS or (idle > MOST_IDLE and fewest < BATCH)) and not is_indefinite:
             return
         try:
             here = faces.minimise(here, face, face.values, damping)
@@ -66,7 +68,7 @@ def pivot(faces: Faces, start: Step, least_damping: float) -> Iterator[Step]:
             # The worst violators lie close together, and would overshoot, so chance has a say.
             lots = (entering * GOLDEN + used * GOLDEN**0.5) % 1
             entering = entering[(abs(violations) * lots).argpartition(-quota)[-quota:]]
-        is_free[entering] = True
+        is_free[entering], idle = True, 0 if corrections < fewest else idle + 1
         face, fewest, ceiling = (
             Face(is_free, values),
             min(fewest, corrections),

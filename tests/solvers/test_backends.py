@@ -197,8 +197,14 @@ def test_repeated_samples_are_solved_once(model):
 
 
 def test_points_that_differ_only_in_a_small_feature_are_not_merged():
-    x, y = blobs(100, 1)
-    assert merged(programs.soft_margin(np.column_stack([np.full(100, 1e18), x]), y)) is None
+    x, y = blobs(300, 1)
+    assert merged(programs.soft_margin(np.column_stack([np.full(300, 1e18), x]), y)) is None
+
+
+@pytest.mark.parametrize("seed", [64, 170])
+def test_pivoting_gives_way_when_it_cycles(seed):
+    program = programs.soft_margin(*blobs(150, 2, seed), "rbf(gamma=0.5)")
+    assert solved(program).iterations < 30
 
 
 @pytest.mark.parametrize("C", [1, 100, 1e4])
