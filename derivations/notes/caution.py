@@ -1,13 +1,16 @@
 """Reasons not to refute an equation that has no proof. A false alarm is worse than a skip."""
 
 import re
+from itertools import combinations
 
 from sympy import Abs, Expr, Max, Min, S, Sum, Symbol, sign
 
-from symsvm.derivations.algebra.nodes import Feature, Gradient, KernelValue, Norm, is_vector, symbol_of
-from symsvm.derivations.algebra.written import free_indices, negative, substitute, symbols_in, walk
+from symsvm.derivations.algebra.nodes import Dot, Feature, Gradient, KernelValue, Norm, is_vector, symbol_of
+from symsvm.derivations.algebra.written import free_indices, minus, negative, substitute, symbols_in, walk
 from symsvm.derivations.checking.definitions import has_unknown_set
+from symsvm.derivations.latex.tokens import joined
 from symsvm.derivations.notes.links import Link
+from symsvm.derivations.notes.pieces import Prose
 from symsvm.derivations.notes.premises import Leaf, Premise, constant_of, is_recurrence, leaf_of, leaves
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.statements import Relation
@@ -18,6 +21,10 @@ _UNIT = re.compile(r"\b(?:for|if|when|assum\w*|suppos\w*|on)\W+(?:\w+\W+){0,5}(?
 _NO_OFFSET = re.compile(
     r"through the origin|(?:no|without|drop\w*|omit\w*) (?:\w+ )?(?:bias|offset|intercept)", re.I
 )
+_ORTHOGONAL = re.compile(
+    r"orth?o(?:gonal|normal)|perp|⊥|\\bot|normal (?:to|vector)|pythagor|right angle|senkrecht|正交|垂直", re.I
+)
+MOST_VECTORS = 4
 _EXAMPLE = "it numbers the samples, so it may be about an example"
 _UNKNOWN_SET = "a sum runs over a set that is not known"
 
@@ -119,7 +126,7 @@ def harmless(link: Link, setting: Setting) -> str:
         opposite = Relation.of(relation.lhs, "=", negative(relation.rhs))
         if premises.prove(opposite, premises.behind(*relation.sides)):
             return "its sign is wrong, which does no harm once it is set to zero"
-    if reason := _supposed_in_words(relation, setting):
+    if reason := _supposed_in_words(relation, setting) or _supposed_orthogonal(relation, setting):
         return reason
     loose = [
         s
@@ -147,6 +154,31 @@ def _supposed_in_words(relation: Relation, setting: Setting) -> str:
         supposed = [Premise(each, case) for each in relations]
         if supposed and words.search(setting.sentence) and setting.premises.prove(relation, supposed):
             return f"it holds {case}, which only the prose supposes"
+    return ""
+
+
+def _supposed_orthogonal(relation: Relation, setting: Setting) -> str:
+    """Whether a right angle is spoken of nearby, and one between the relation's vectors would prove it."""
+    nearby = (*setting.earlier, *setting.ahead[:3])
+    texts = (each.text if isinstance(each, Prose) else joined(getattr(each, "tokens", ())) for each in nearby)
+    if not any(map(_ORTHOGONAL.search, texts)):
+        return ""
+    definitions = setting.premises.behind(*relation.sides)
+    sides = (*relation.sides, *(each.relation.rhs for each in definitions))
+    parts = [part for side in sides for part in walk(side)]
+    vectors = [*dict.fromkeys(each for each in parts if leaf_of(each) and is_vector(each) and each.args)]
+    vectors += [each for each in symbols_in(*sides) if is_vector(each) and (each.name, False) in leaves(*sides)]
+    vectors = vectors[:MOST_VECTORS]
+    # That w is normal to a plane says nothing of w·x.
+    pairs = [pair for pair in combinations(vectors, 2) if {*map(str, pair)} != {"w", "x"}]
+    products = [Dot(*pair) for pair in pairs]
+    products += [Dot(one, minus(*pair)) for pair in pairs for one in vectors if one not in pair]
+    products += [Dot(one, minus(*pair)) for pair in pairs for one in pair]
+    products += [each for each in parts if isinstance(each, Dot) and not all(map(leaf_of, each.args))][:4]
+    for supposed in (*([each] for each in products), products[: len(pairs)]):
+        angles = [Premise(Relation.of(each, "=", S.Zero), "a right angle", local=True) for each in supposed]
+        if angles and setting.premises.prove(relation, [*definitions, *angles]):
+            return "it holds for orthogonal vectors, which only the prose supposes"
     return ""
 
 

@@ -102,5 +102,6 @@ def in_setting(sides: list[Side], setting: Setting) -> list[Side]:
         {term for terms in totals if any(isinstance(t, Dot) for t in terms) for term in terms}
     )
     defined = {symbol for symbol in used if (symbol.name, False) in setting.premises.definitions}
-    own = iter(setting.subject.in_own_terms(values, defined))
+    values, letter = setting.subject.in_own_terms(values, defined), setting.vocabulary.written("alpha")
+    own = iter(setting.coefficients.told_apart(values, setting.subject, letter, setting.ahead))
     return [side if side.value is None else replace(side, value=next(own)) for side in sides]

@@ -22,6 +22,8 @@ from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Relation
 
 LONGEST_LEAD_IN = 25
+MOST_LATE_CONSTRAINTS = 6
+_OPTIMALITY = re.compile(r"KKT|Kuhn|optimality|stationar|complementar|deriv", re.I)
 _LEAD_IN = re.compile(
     r"subject|s\.\s?t|constrain|such that|provided|under|satisf|condition"
     r"|sujet|contraint|restri|tal que|约束|满足",
@@ -52,6 +54,9 @@ class OpenProblem:
     announced: int = 0
     led: int = 0
     is_refuted: bool = False
+    #: How many constraints were taken after it was first judged, and whether another display came between.
+    late: int = 0
+    is_interrupted: bool = False
 
     def __post_init__(self) -> None:
         self.tokens += [self.optimum.token, *self.optimum.objective.tokens]
@@ -84,6 +89,24 @@ class OpenProblem:
         self.clauses += [clause] * is_taken
         self.announced = len(self.constraints) if is_announced else self.announced
         self.led = len(self.constraints) if is_led else self.led
+        return is_taken
+
+    def takes_late(self, clause: Clause, displayed: bool) -> bool:
+        """Add a constraint on the multipliers that is the next display, or that the prose calls one."""
+        subject, words = self.setting.subject, " ".join(self.words.split()[-LONGEST_LEAD_IN:])
+        is_called = clause.joint == "subject" or (_LEAD_IN.search(words) and not _OPTIMALITY.search(words))
+        is_next = not (self.is_interrupted or _OPTIMALITY.search(words)) and (displayed or self.late)
+        is_taken = bool(
+            (is_called or is_next)
+            and subject
+            and self.late < MOST_LATE_CONSTRAINTS
+            and clause.sides[0]
+            and self.is_over_multipliers(subject)
+            and self._looks_like_constraint(clause)
+            and self._add(clause)
+        )
+        self.late += is_taken
+        self.is_interrupted = not is_taken and (self.is_interrupted or displayed)
         return is_taken
 
     @property

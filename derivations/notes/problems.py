@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import chain
 
-from sympy import Expr, Sum
+from sympy import Expr, Max, Sum
 
 from symsvm.derivations.algebra.nodes import KernelValue
 from symsvm.derivations.algebra.written import negative, substitute, symbols_in
@@ -84,6 +84,8 @@ def _as_dual(written: OpenProblem, problem: Problem, subject: Subject, doubt: st
         return skipped("its objective is not written in the multipliers alone")
     if caution.numbered(*parts) or not any(each.has(Sum) for each in (problem.objective, *defined)):
         return skipped("it is about some of the multipliers, as an example or a subproblem is")
+    if any(each.has(Max) for each in (problem.objective, *defined)):
+        return skipped("it has a loss in it, so it may be the primal with w written in the samples")
     if reason := caution.stranger(parts, setting):
         return skipped(reason)
     definitions = [

@@ -24,7 +24,7 @@ from symsvm.derivations.notes.optimisation import OpenProblem
 from symsvm.derivations.notes.pieces import Directive, Mathematics, Piece, Prose
 from symsvm.derivations.notes.premises import leaf_of
 from symsvm.derivations.notes.problems import judge_problem
-from symsvm.derivations.notes.setting import Setting, obey
+from symsvm.derivations.notes.setting import NEARBY, Setting, obey
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.notes.tex import LARGEST_FILE, TexReader
 from symsvm.derivations.progress import report
@@ -41,8 +41,10 @@ def review(path: Path, subject: Subject | None, notation: Notation) -> list[Clai
     if subject:
         reviewer.setting.treat(subject)
         reviewer.setting.default = subject
-    for piece in _with_whole_models(_pieces(path, macros)):
-        reviewer.read(piece)
+    for ahead in _with_sequels(_with_whole_models(_pieces(path, macros))):
+        reviewer.setting.ahead = ahead
+        reviewer.read(ahead[0])
+        reviewer.setting.earlier.append(ahead[0])
     reviewer.close_problem()
     return [reviewer.withheld.get(id(claim), claim) for claim in reviewer.claims]
 
@@ -72,6 +74,17 @@ def _with_whole_models(pieces: Iterable[Piece]) -> Iterator[Piece]:
             yield from group
 
 
+def _with_sequels(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
+    """Each piece with the next few. None is read past a directive, which may use the macros as they are."""
+    waiting: list[Piece] = []
+    for piece in pieces:
+        waiting.append(piece)
+        while waiting and (isinstance(piece, Directive) or len(waiting) == NEARBY):
+            yield [*waiting]
+            del waiting[0]
+    yield from (waiting[at:] for at in range(len(waiting)))
+
+
 def _is_blank(piece: Piece) -> bool:
     if isinstance(piece, Mathematics):
         return not (piece.last or piece.tokens)
@@ -91,6 +104,8 @@ class _Reviewer:
         self._problem: OpenProblem | None = None
         self._skips_problem = False
         self._last_problem: OpenProblem | None = None
+        #: A refuted dual, which constraints further on may yet complete.
+        self._wanting: OpenProblem | None = None
         self._last_side: list[Token] = []
         self._has_judged = False
         #: In a table of `cases`: the line of the current row, and whether its first cell is over.
@@ -102,8 +117,9 @@ class _Reviewer:
             self._run = Run() if any(map(str.isalpha, piece.text)) else self._run
             self.setting.sentence = (self.setting.sentence + piece.text)[-300:].rpartition(". ")[2]
             self._row = (self._row[0], self._row[1] or "&" in piece.text or "|" in piece.text)
-            if self._problem:
-                self._problem.words = (self._problem.words + " " + piece.text)[-2000:]
+            self.setting.coefficients.hear(piece.text)
+            if problem := self._problem or self._wanting:
+                problem.words = (problem.words + " " + piece.text)[-2000:]
         elif isinstance(piece, Directive):
             self._obey(piece)
         elif isinstance(piece, Mathematics):
@@ -114,7 +130,7 @@ class _Reviewer:
     def _obey(self, directive: Directive) -> None:
         if directive.name in ("reset", "model", "primal"):
             self.close_problem()
-            self._run, self._mark, self._notation = Run(), "", None
+            self._run, self._mark, self._notation, self._wanting = Run(), "", None, None
         self.setting = obey(directive, self.setting, self._has_judged)
         if directive.name in ("claim", "skip", "cases"):
             self._mark = directive.name
@@ -164,6 +180,7 @@ class _Reviewer:
         for optimum in (each for each in optima if each.token not in carried[:1]):
             self.close_problem()
             if displayed or len(optimum.objective.tokens) > 8:
+                self._wanting = None
                 if mark != "skip":
                     self._named_objective(optimum.objective, displayed)
                 self._problem = OpenProblem(optimum, self.setting, mark == "claim", len(self.claims))
@@ -180,8 +197,20 @@ class _Reviewer:
             # In "where Q_ij = …" the problem waits for the definition, and for any constraints after it.
             if self._problem and not self._problem.is_glossed_by(clause):
                 self.close_problem()
-            self._statement(clause, displayed, mark, continues=bool(carried))
+            if mark or not self._completes_dual(clause, displayed):
+                self._statement(clause, displayed, mark, continues=bool(carried))
         return bool(optima) or (opened_here and self._problem is not None)
+
+    def _completes_dual(self, clause: Clause, displayed: bool) -> bool:
+        """A constraint far from its problem can clear it, and is never held against it."""
+        problem = self._wanting
+        if not (problem and problem.takes_late(clause, displayed)):
+            return False
+        outcome = judge_problem(problem, None)
+        if outcome.kind == "proved":
+            self.claims[problem.position] = self._problem_claim(problem, outcome)
+            problem.is_refuted, self._wanting = False, None
+        return outcome.kind == "proved"
 
     def _named_objective(self, objective: Clause, displayed: bool) -> None:
         """`\\max_α W(α) = …` also says what W is."""
@@ -237,8 +266,12 @@ class _Reviewer:
             problem.is_refuted, self._last_problem = outcome.kind == "refuted", problem
             if problem.is_refuted and problem.is_named and self.withheld:
                 self.withheld.popitem()
-            claim = self._claim(problem.optimum.token, as_typed(problem.tokens), outcome, problem.required)
-            self.claims.insert(problem.position, claim)
+            self.claims.insert(problem.position, self._problem_claim(problem, outcome))
+            is_bare = not (problem.constraints or problem.required or self._skips_problem)
+            self._wanting = problem if problem.is_refuted or (is_bare and outcome.kind != "proved") else None
+
+    def _problem_claim(self, problem: OpenProblem, outcome: Outcome) -> Claim:
+        return self._claim(problem.optimum.token, as_typed(problem.tokens), outcome, problem.required)
 
     def _claim(self, token: Token, latex: str, outcome: Outcome, required: bool = False) -> Claim:
         claim = Claim.at(token, latex, outcome.in_names(self.setting.vocabulary.written), required)

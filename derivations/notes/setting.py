@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import replace
 from difflib import get_close_matches
 from os import PathLike
@@ -31,12 +31,14 @@ from symsvm.derivations.latex.tokens import Token, tokens_of
 from symsvm.derivations.latex.vocabulary import Vocabulary
 from symsvm.derivations.model import Model
 from symsvm.derivations.notation import Notation, parse_notation
-from symsvm.derivations.notes.pieces import Directive
+from symsvm.derivations.notes.coefficients import Coefficients
+from symsvm.derivations.notes.pieces import Directive, Piece
 from symsvm.derivations.notes.premises import Leaf, Premise, Premises, leaf_of, origin_of
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Declaration, Relation
 
 DIRECTIVES = ("model", "primal", "notation", "index", "given", "assume", "claim", "cases", "skip", "reset")
+NEARBY = 8
 
 
 class Setting:
@@ -61,6 +63,10 @@ class Setting:
         self.has_used_stationarity = False
         #: The last sentence of prose.
         self.sentence = ""
+        #: The pieces just before the formula that is being read, and those from it onwards.
+        self.earlier: deque[Piece] = deque(maxlen=NEARBY)
+        self.ahead: list[Piece] = []
+        self.coefficients = Coefficients()
         #: Feature maps and kernels that the notes define in coordinates.
         self.in_coordinates: dict[Leaf, Premise] = {}
 

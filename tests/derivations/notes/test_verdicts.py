@@ -258,6 +258,50 @@ NOTES = {
         and \[ \|w\|^2 = \sum_i {\sum_j {\alpha_i}} \alpha_j y_i y_j K(x_i \cdot x_j) \] % RIGHT
         A fitted plane is \[ 2 \text{mass} - 3 \text{age} - 1 \text{size} = 5 \] % SKIP
     """,
+    "signed coefficients are no multipliers": rf"""
+        % symsvm: model soft-margin
+        With \[ J = \frac12 \|w\|^2 + C \sum_i \max(0, 1 - y_i w x_i) \]
+        we may take \[ w = \sum_i \alpha_i x_i \] % SKIP
+        so \[ A = w \cdot z = \sum_i \alpha_i x_i \cdot z \] % RIGHT
+        and \[ B = \|w\|^2 = \sum_i \alpha_i^2 \|x_i\|^2 \] % WRONG
+        Afresh, \[ L = {SOFT} - \sum_i \mu_i \xi_i \] % RIGHT
+        % symsvm: model hard-margin
+        \[ w = \sum_i \alpha_i x_i, \quad \alpha_i \in \mathbb R \] % SKIP
+        % symsvm: model hard-margin
+        \[ w = \sum_i \alpha_i \phi(x_i) \] % SKIP
+        gives \[ f(x) = \sum_i \alpha_i K(x_i, x) \]
+        % symsvm: model hard-margin
+        \[ L = {HARD} \] % RIGHT
+        is least at \[ w = \sum_i \alpha_i x_i \] % WRONG
+        so \[ f(x) = \sum_i \alpha_i K(x_i, x) \]
+        The representer theorem says \[ w = \sum_i \alpha_i x_i \] % SKIP
+        % symsvm: model soft-margin
+        With \[ J = \frac12 \|w\|^2 + C \sum_i \max(0, 1 - y_i w x_i) \]
+        we get \[ w = \sum_i \alpha_i x_i \] % WRONG
+        and \[ \sum_i \alpha_i y_i = 0 \] % RIGHT
+    """,
+    "right angles in the prose": r"""
+        Let x and z be orthogonal. Then \[ A = \|x + z\|^2 = \|x\|^2 + \|z\|^2 \] % SKIP
+        but not \[ B = \|x + z\|^2 = \|x\|^2 - \|z\|^2 \] % WRONG
+        % symsvm: reset
+        \[ A = \|x\|^2 = \|z\|^2 + \|x - z\|^2 + 0 z \cdot x \] % SKIP
+        by Pythagoras.
+        % symsvm: reset
+        With $x \perp z$, \[ A = z \cdot (x + z) = z \cdot (z - x) \] % SKIP
+        % symsvm: reset
+        In general \[ A = \|x + z\|^2 = \|x\|^2 + \|z\|^2 \] % WRONG
+    """,
+    "constraints far from their dual": rf"""
+        % symsvm: model soft-margin
+        \[ \max_{{0 \le \alpha \le C}} {DUAL} \] % RIGHT
+        {"Many words stand here. " * 9} Last, \[ \sum_i \alpha_i y_i = 0 \]
+        Again \[ \max_\alpha {DUAL} \text{{ s.t. }} \sum_i \alpha_i y_i = 0 \] % RIGHT
+        {"Many words stand here. " * 9} Any $C > 0$ will do in the constraint $0 \le \alpha_i \le C$.
+        Not \[ \max_{{0 \le \alpha \le C}} {DUAL} \] % WRONG
+        {"Many words stand here. " * 9} The KKT conditions were \[ \sum_i \alpha_i y_i = 0 \]
+        Nor \[ \max_{{0 \le \alpha \le C}} {DUAL} \] % WRONG
+        {"Many words stand here. " * 9} Last, \[ \sum_i \alpha_i y_i = 1 \]
+    """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
         % symsvm: primal given vector x[i]
