@@ -132,7 +132,7 @@ def _pieces(row: list[Token]) -> list[Clause]:
         if tokens := _trimmed(row[start:at]):
             pieces.append(piece := Clause(tokens, joint, conditional))
             if len(pieces) > 1 and row[start - 1].text == "," and not piece.signs and not _is_symbol(tokens):
-                pieces[-2].is_cut = not marks.is_remark(tokens[0].text) and len(tokens) > 3
+                pieces[-2:] = _across_comma(*pieces[-2:])
             joint, conditional = "beside" if joint != "aside" else joint, False
         start, text = at + 1, row[at].text if at < len(row) else ""
         words = _AS_WORDS.get(text) or (text[1:] if marks.is_remark(text) else "")
@@ -149,6 +149,17 @@ def _pieces(row: list[Token]) -> list[Clause]:
             for piece in pieces[-1:]:
                 piece.conditional = True
     return pieces
+
+
+def _across_comma(first: Clause, rest: Clause) -> list[Clause]:
+    """Markdown editors drop the backslash of `\\,`, so a comma may part a sum from its last factors."""
+    if marks.is_remark(rest.tokens[0].text) or len(rest.tokens) <= 3:
+        return [first, rest]
+    indices = re.findall(r"\\sum_\{?([a-z])", joined(first.sides[-1]))
+    if indices and re.search(rf"[_^][{{(]*{indices[-1]}", joined(rest.tokens)):
+        opening = rest.tokens[0]._replace(guess="a comma inside a sum is taken for a space")
+        return [replace(first, tokens=[*first.tokens, opening, *rest.tokens[1:]])]
+    return [replace(first, is_cut=True), rest]
 
 
 def _as_usual_problem(row: list[Token]) -> list[Token]:
@@ -211,7 +222,9 @@ def _separates(row: list[Token], start: int, at: int, later: list[str]) -> bool:
     if text == BESIDE:
         return bool(before) and first_mark(row[start:at]) not in marks.OPTIMA
     if text == ",":
-        is_decimal = marks.is_digit(before) and marks.is_digit(following) and not row[at + 1].spaced
+        is_decimal = marks.is_digit(before) and marks.is_digit(following) and row[at + 1].start == row[at].end
+        # No decimal stands in `… = 0,0 ≤ α`.
+        is_decimal &= later[:2] not in (["0", r"\le"], ["0", "<"])
         return not is_decimal or row[at].source.text[row[at].start] != ","
     if marks.is_remark(text):
         is_operand = before in marks.RELATIONS or before in marks.OPERATORS or before in ("_", "^")

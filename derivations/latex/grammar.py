@@ -8,7 +8,7 @@ import sympy
 from sympy import Abs, Add, Expr, Max, Min, S, Symbol
 
 from symsvm.derivations.algebra.nodes import Dot, Norm, is_vector
-from symsvm.derivations.algebra.written import negative, over, plus
+from symsvm.derivations.algebra.written import negative, over, plus, times
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.language.numbers import bounded_power, exact_number
 from symsvm.derivations.latex import marks
@@ -242,7 +242,12 @@ class Grammar:
             given = given[0].inside
         if cursor.peek() in (*BRACKETS, "{"):
             cursor.take()
-            arguments = [self.number(part, token) for part in split(given, ",")]
+            parts = split(given, ",")
+            if name == "cos" and len(parts) == 2:
+                left, right = (self.as_vector(self.expression(part, token), token) for part in parts)
+                cosine = over(Dot(left, right), times(Norm(left), Norm(right)))
+                return self.scripted(Factor(cosine, token), scripts).value
+            arguments = [self.number(part, token) for part in parts]
         else:
             arguments = [self.as_number(self.factor(cursor).value, token)]
             if cursor.peek() not in ("", "+", "-"):

@@ -106,7 +106,12 @@ def _call(grammar: Grammar, named: Named, fence: Atom) -> Expr | None:
     if len(parts) == 1 and not is_map and not is_defined:
         is_symbol = named.name in vocabulary.declarations or named.name in vocabulary.symbols
         is_symbol = is_symbol or named.stem in ("w", "x", "z", "y", "C") or named.name in vocabulary.families
-        is_score = named.name == "y" and not named.subscripts and bool(lone) and lone[0].stem in ("x", "z")
+        is_score = (
+            named.name in ("y", "y_hat")
+            and not named.subscripts
+            and bool(lone)
+            and lone[0].stem in ("x", "z")
+        )
         is_list = (
             bool(lone)
             and not (named.subscripts and is_symbol)

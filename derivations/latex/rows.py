@@ -74,7 +74,8 @@ def _without_environments(tokens: list[Token]) -> list[Token]:
                 stream.push([*inside, token.spelled(closer)])
             if (is_system or name == "array" or name.endswith("matrix")) and is_value:
                 inside = stream.until(token.text.replace("begin", "end", 1))
-                kept += (name.endswith("matrix") and _as_list(token, inside)) or [token]
+                read = _as_list(token, inside) if name.endswith("matrix") else _finite_branch(inside)
+                kept += read or [token]
                 continue
             if stream.peek() == "[" and len(option := stream.option() or []) > 1:
                 stream.push([token.spelled("["), *option, token.spelled("]")])
@@ -97,6 +98,15 @@ def _as_list(opener: Token, inside: list[Token]) -> list[Token]:
         return []
     listed = (token.spelled(",") if token.text in (ROW, "&") else token for token in inside)
     return [opener.spelled("["), *listed, inside[-1].spelled("]")]
+
+
+def _finite_branch(inside: list[Token]) -> list[Token]:
+    """A value that is infinite otherwise, as a dual function is, with its condition left as a remark."""
+    texts = [token.text for token in inside]
+    if "&" not in texts or not re.fullmatch(r"[^&]+&[^&]*\\\\[+-]?\\infty,?&[^&]*", joined(inside)):
+        return []
+    end = texts.index("&")
+    return [] if ROW in texts[:end] else [*inside[:end], inside[end].spelled('"if')]
 
 
 def _without_idle_braces(tokens: list[Token]) -> list[Token]:

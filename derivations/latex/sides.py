@@ -73,8 +73,10 @@ def read_sides(sides: list[list[Token]], anchor: Token, vocabulary: Vocabulary) 
 def _attempt(sides: list[list[Token]], anchor: Token, names: Names) -> _Attempt:
     attempt, grammar = _Attempt(names), Grammar(names)
     for tokens in sides:
-        names.doubts = []
+        names.doubts = [*dict.fromkeys(token.guess for token in tokens if token.guess)]
         try:
+            if names.doubts and not names.vocabulary.guesses:
+                raise InputError(f"it can be read only if {names.doubts[0]}. Write it out.", anchor.place)
             value = grammar.expression(nest(tokens), anchor)
         except LimitError:
             raise

@@ -47,6 +47,10 @@ _BARE_WORD = re.compile(
     rf"|sin(?=\()|cos(?=\()|(?P<macro>{marks.SPELLED_OUT})"
     r"|(?P<remark>where|with|and|for|since|otherwise|then|if)"
 )
+_USUAL = "[wxyz]|alpha|beta|theta|lambda|mu|xi|phi"
+_SHORTHAND = re.compile(
+    rf"\\(?:(?:[bv]|b[fms]|mb|vec)({_USUAL})|({_USUAL})(?:[bv]|bf|vec)|([wxyz])\3|(?P<hatted>[wy])h(?:at)?)"
+)
 _FOREIGN = re.compile(r"[\u0400-\u052f\u3040-\u9fff\uac00-\ud7af]")
 _SUMMING_SIGMA = re.compile(
     r"_ \{ [a-z] (?:=|,|\\in)|_ (?:\{ [i-n] \}|[i-n]) (?!=|\^ \{ -)|\\(?:alpha|xi) [_^]"
@@ -122,9 +126,20 @@ def _respell(token: Token, stream: Stream, previous: str) -> Token | None:
         return token.spelled(ROW)
     elif text in _SPACES and stream.accept(*_SPACES):
         return token.spelled(GAP)
+    elif match := _SHORTHAND.fullmatch(text):
+        stream.push(_spelled_in_full(token, match))
     elif text not in _IGNORED:
         return token.spelled(text)
     return None
+
+
+def _spelled_in_full(macro: Token, match: re.Match[str]) -> list[Token]:
+    """Notes often come without the preamble that makes `\\bx` a bold x, and `\\yhat` a ŷ."""
+    name = next(filter(None, match.groups()))
+    meant = f"{name}_hat" if match["hatted"] else name
+    guess = f"the undefined `{macro.text}` is taken for {meant}"
+    letter = macro._replace(text="\\" * (len(name) > 1) + name, bold=not match["hatted"], guess=guess)
+    return [macro.spelled(r"\hat"), letter] if match["hatted"] else [letter]
 
 
 def _delimiter(size: Token, stream: Stream) -> Token | None:
@@ -159,7 +174,8 @@ def _shown(wrapper: Token, stream: Stream) -> list[Token]:
 
 
 def _show(wrapper: Token, inside: list[Token], stream: Stream, grouped: bool) -> None:
-    if inside:
+    # A box may open lines above its formula, which keeps its own position.
+    if inside and "\n" not in wrapper.source.text[wrapper.start : inside[0].start]:
         inside[0] = inside[0]._replace(start=min(wrapper.start, inside[0].start))
         last = inside[-1]
         inside[-1] = last._replace(end=last.end + (last.source.text[last.end : last.end + 1] == "}"))

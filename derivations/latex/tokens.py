@@ -68,6 +68,8 @@ class Token(NamedTuple):
     #: How many macro calls produced it; negative once `\let` has fixed its meaning.
     depth: int = 0
     bold: bool = False
+    #: What was supposed in order to read it. A formula that rests on a guess is never refuted.
+    guess: str = ""
 
     @property
     def place(self) -> Place:

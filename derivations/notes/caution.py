@@ -167,7 +167,9 @@ def _supposed_orthogonal(relation: Relation, setting: Setting) -> str:
     sides = (*relation.sides, *(each.relation.rhs for each in definitions))
     parts = [part for side in sides for part in walk(side)]
     vectors = [*dict.fromkeys(each for each in parts if leaf_of(each) and is_vector(each) and each.args)]
-    vectors += [each for each in symbols_in(*sides) if is_vector(each) and (each.name, False) in leaves(*sides)]
+    vectors += [
+        each for each in symbols_in(*sides) if is_vector(each) and (each.name, False) in leaves(*sides)
+    ]
     vectors = vectors[:MOST_VECTORS]
     # That w is normal to a plane says nothing of w·x.
     pairs = [pair for pair in combinations(vectors, 2) if {*map(str, pair)} != {"w", "x"}]

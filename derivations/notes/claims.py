@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -32,6 +32,11 @@ class Outcome:
     renames: bool = False
     #: The verdict on a dual function, which stands unless a later maximum of it is refuted instead.
     withheld: Outcome | None = None
+
+    def with_guesses(self, tokens: Iterable[Token]) -> Outcome:
+        """A proof names what was supposed in reading its formula."""
+        guesses = dict.fromkeys(f"that {token.guess}" for token in tokens if token.guess)
+        return replace(self, uses=(*self.uses, *guesses)) if self.kind == "proved" else self
 
     def in_names(self, written: Callable[[str], str]) -> Outcome:
         """The outcome with each symbol called as the author calls it."""

@@ -72,7 +72,9 @@ def _has_multipliers(side: Expr, alpha: Symbol, subject: Subject) -> bool:
     ):
         return True
     for weight, product in _weighted(side, alpha):
-        entries = [symbol_of(each) for each in walk(product) if each.is_Indexed and each.indices == weight.indices]
+        entries = [
+            symbol_of(each) for each in walk(product) if each.is_Indexed and each.indices == weight.indices
+        ]
         is_labelled = any(isinstance(each, Label) for each in entries) and any(map(is_vector, entries))
         if is_labelled or subject.unknowns & set(symbols_in(product)):
             return True

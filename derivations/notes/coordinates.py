@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
-from symsvm.derivations.algebra.nodes import Feature, KernelValue
+from sympy import Expr
+
+from symsvm.derivations.algebra.nodes import Feature, KernelValue, Vector
+from symsvm.derivations.algebra.written import rebuild
 from symsvm.derivations.checking.claims import prove, refute
 from symsvm.derivations.checking.components import Unsupported
 from symsvm.derivations.checking.coordinates import written_out
@@ -41,7 +44,7 @@ def _judge(link: Link, setting: Setting, required: bool) -> Outcome | None:
         setting.in_coordinates[name] = Premise(stated, origin_of(link.sign))
         return skipped("it defines a feature map")
     known = [*setting.premises.behind(*sides), *setting.in_coordinates.values()]
-    functions = [each for each in known if applications(each.relation.lhs)]
+    functions = [_at_any_points(each) for each in known if applications(each.relation.lhs)]
     # Given both a kernel's formula and its feature map, each side keeps to the one that it names.
     kernels = [each for each in functions if not isinstance(each.relation.lhs, Feature)]
     unfolded, used = [], list[Premise]()
@@ -63,6 +66,18 @@ def _judge(link: Link, setting: Setting, required: bool) -> Outcome | None:
     return (
         replace(refutation, reason=f"{reason}: {refutation.reason}") if refutation.kind == "refuted" else None
     )
+
+
+def _at_any_points(definition: Premise) -> Premise:
+    """A kernel is as often defined at x_i and x_j as at x and z."""
+    name = definition.relation.lhs
+    samples = name.args[1:] if isinstance(name, KernelValue) else ()
+    points = {each: Vector(f"point {k}") for k, each in enumerate(samples) if each.is_Indexed}
+
+    def freed(part: Expr) -> Expr:
+        return points[part] if part in points else rebuild(part, freed)
+
+    return replace(definition, relation=definition.relation.map(freed)) if points else definition
 
 
 def _is_self_contained(claim: Relation, setting: Setting) -> bool:

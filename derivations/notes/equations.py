@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from sympy import Expr, S, Sum, Symbol
+from sympy import Expr, Function, S, Sum, Symbol
 
-from symsvm.derivations.algebra.nodes import Gradient, KernelValue, Norm, is_vector, symbol_of
+from symsvm.derivations.algebra.nodes import Gradient, KernelValue, Norm, Vector, is_vector, symbol_of
 from symsvm.derivations.algebra.written import free_indices, substitute, symbols_in, walk
 from symsvm.derivations.checking.verdicts import Counterexample
 from symsvm.derivations.latex import marks
@@ -28,6 +28,7 @@ from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Relation
 
+_SCORES = {"f", "f_star", "f_hat"}
 _MIXED = "one side is a vector and the other a number"
 
 
@@ -112,7 +113,7 @@ class Statement:
         return premises.refute_in_reach(relation)
 
     def _in_some_reading(self, link: Link, subject: Subject) -> Outcome | None:
-        """A proof of the offset for a sample on the margin, or of w under a model treated earlier."""
+        """A proof for a sample on the margin, with f as the decision, or of w under an earlier model."""
         premises, relation = self.setting.premises, link.relation
         if self.required or relation.sign != "=":
             return None
@@ -125,6 +126,17 @@ class Statement:
                 values = [each for each in premises.of_model if each.relation in subject.values]
                 if proof := premises.prove(relation, [*definitions, *values, *case]):
                     return proof
+        scores = (
+            premises.unknown_functions(relation) & {name for name, _ in leaves(*relation.sides)} & _SCORES
+        )
+        if scores and subject.has_decision and relation.indices:
+            point = Vector("z")
+            meant = (
+                Relation.of(Function(name)(point), "=", subject.decision_at(point)) for name in sorted(scores)
+            )
+            guesses = [Premise(each, f"that {each.lhs.name} is the decision function") for each in meant]
+            if proof := premises.prove(relation, [*definitions, *guesses, *premises.of_model]):
+                return proof
         for other in rivals(self.setting) if self._gives_unknown(relation) else ():
             values = [Premise(each, f"stationarity in {other.name}") for each in other.values]
             if proof := premises.prove(relation, [*definitions, *values]):
@@ -134,7 +146,7 @@ class Statement:
     def _is_argued(self, link: Link) -> bool:
         """Whether the link is plainly meant to follow, and so is worth a long search for its proof."""
         is_bound = link.in_chain and link.relation.sign != "=" and not any(map(leaf_of, link.relation.sides))
-        is_conclusion = self.concludes and bool(self.setting.premises.case)
+        is_conclusion = bool(self.setting.premises.case) and (self.concludes or link.relation.sign == "=")
         return self.required or (self.displayed and (is_bound or is_conclusion))
 
     def _is_worth_proving(self, link: Link) -> bool:
@@ -151,7 +163,7 @@ class Statement:
             near = [*dict.fromkeys((*premises.behind(*relation.sides, *sides), *run.previous))]
             if proof := premises.prove(relation, near):
                 return proof
-        if self.concludes and premises.case:
+        if premises.case and (self.concludes or (self.displayed and relation.indices)):
             on_one_sample = [each for each in premises.of_model if each.relation.indices]
             if proof := premises.prove(relation, [*premises.case, *on_one_sample], thorough):
                 return proof

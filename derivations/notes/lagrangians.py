@@ -14,7 +14,7 @@ from symsvm.derivations.errors import InputError
 from symsvm.derivations.notes.caution import numbered, stranger, unknown_function
 from symsvm.derivations.notes.claims import Outcome, skipped
 from symsvm.derivations.notes.links import Link
-from symsvm.derivations.notes.premises import Premise, leaf_of
+from symsvm.derivations.notes.premises import Premise, leaf_of, leaves
 from symsvm.derivations.notes.rivals import companion, mirrored, rivals, subtracting
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.notes.subject import Subject
@@ -139,19 +139,19 @@ def _renamings(value: Expr, setting: Setting, subject: Subject) -> Iterator[dict
 def as_decision(link: Link, setting: Setting, subject: Subject) -> Outcome | None:
     """A proof that `f(x) = …`, written in the multipliers, is the model's decision function or its sign."""
     name, value = link.relation.sides
-    model, premises = subject.derivation.model, setting.premises
+    premises = setting.premises
     arguments = name.args if isinstance(name, AppliedUndef) else link.left.arguments
+    if name.is_Symbol and not (
+        arguments or is_vector(name) or name in subject.unknowns | subject.multipliers
+    ):
+        arguments = tuple(each for each in symbols_in(value) if (each.name, False) in leaves(value))
     point = next((each for each in arguments if is_vector(each) and each not in subject.unknowns), None)
     if point is None:
         return None
-    if not (model.decision and model.features and subject.multipliers & {*symbols_in(value)}):
+    if not (subject.has_decision and subject.multipliers & {*symbols_in(value)}):
         return None
-
-    def at_point(part: Expr) -> Expr:
-        return point if model.features and part == model.features.symbol else rebuild(part, at_point)
-
     score = value.args[0] if isinstance(value, sign) else value
-    claim = Relation.of(at_point(subject.as_in_notes(model.decision)), link.relation.sign, score)
+    claim = Relation.of(subject.decision_at(point), link.relation.sign, score)
     proof = link.relation.sign == "=" and premises.prove(
         claim, [each for each in premises.of_model if each.relation in subject.values]
     )

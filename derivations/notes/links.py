@@ -5,16 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from sympy import Add, Expr
+from sympy import Add, Expr, Mul, Symbol
 
-from symsvm.derivations.algebra.nodes import Dot, is_vector
-from symsvm.derivations.algebra.written import substitute, symbols_in, walk
+from symsvm.derivations.algebra.nodes import Dot, KernelValue, entry, is_vector, symbol_of
+from symsvm.derivations.algebra.written import rebuild, substitute, symbols_in, walk
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.latex import marks
 from symsvm.derivations.latex.clauses import Clause
 from symsvm.derivations.latex.problems import sign_of
 from symsvm.derivations.latex.sides import Side, read_sides
 from symsvm.derivations.latex.tokens import Token, as_typed
+from symsvm.derivations.notes.premises import leaf_of, leaves
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.statements import Relation
 
@@ -102,6 +103,25 @@ def in_setting(sides: list[Side], setting: Setting) -> list[Side]:
         {term for terms in totals if any(isinstance(t, Dot) for t in terms) for term in terms}
     )
     defined = {symbol for symbol in used if (symbol.name, False) in setting.premises.definitions}
+    if used & setting.subject.multipliers:
+        values = [_with_gram_entries(value, setting) for value in values]
     values, letter = setting.subject.in_own_terms(values, defined), setting.vocabulary.written("alpha")
     own = iter(setting.coefficients.told_apart(values, setting.subject, letter, setting.ahead))
     return [side if side.value is None else replace(side, value=next(own)) for side in sides]
+
+
+def _with_gram_entries(expression: Expr, setting: Setting) -> Expr:
+    """K_ij as K(x_i, x_j), unless the notes have given it a value with more in it than the two samples."""
+    features = setting.subject.derivation.model.features if setting.subject else None
+    if not (features and expression.is_Indexed and leaf_of(expression) == ("K", True)):
+        return rebuild(expression, lambda part: _with_gram_entries(part, setting))
+    definition = setting.premises.definitions.get(("K", True))
+    value = definition and definition.relation.rhs
+    is_gram = value is None or (
+        isinstance(value, KernelValue | Dot)
+        and not value.has(Add, Mul)
+        and {name for name, _ in leaves(value)} <= {"K", features.name}
+    )
+    if not is_gram or len(expression.indices) != 2 or setting.is_declared(symbol_of(expression)):
+        return expression
+    return KernelValue(Symbol("K"), *(entry(features.symbol, index) for index in expression.indices))

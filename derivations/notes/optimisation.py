@@ -54,6 +54,8 @@ class OpenProblem:
     announced: int = 0
     led: int = 0
     is_refuted: bool = False
+    #: Whether an arrow leads from it to the next problem, whose constraints it then shares.
+    leads: bool = False
     #: How many constraints were taken after it was first judged, and whether another display came between.
     late: int = 0
     is_interrupted: bool = False
@@ -193,9 +195,12 @@ class OpenProblem:
             again._add(clause)
         return again
 
-    def objective(self) -> Side:
+    def objective(self, as_stated: bool = False) -> Side:
+        """Unless `as_stated`, a name gives way to the last value that the notes gave it."""
         sides = read_sides(self.optimum.objective.sides, self.optimum.token, self.setting.vocabulary)
         sides = in_setting(sides, self.setting)
         side = next((s for s in reversed(sides) if s.value is None or not leaf_of(s.value)), sides[0])
         name = leaf_of(side.value) if side.value is not None and side.value.is_Symbol else None
-        return replace(side, value=self.setting.latest.get(name, side.value)) if name else side
+        return (
+            replace(side, value=self.setting.latest.get(name, side.value)) if name and not as_stated else side
+        )

@@ -22,6 +22,7 @@ from symsvm.derivations.notes.rivals import (
     subtracting,
     variant,
 )
+from symsvm.derivations.notes.saddles import prove_nested
 from symsvm.derivations.notes.subject import Subject
 from symsvm.derivations.statements import Constraint, Declaration, Problem
 
@@ -34,6 +35,8 @@ def judge_problem(written: OpenProblem, earlier: OpenProblem | None) -> Outcome:
         return skipped(
             "an optimisation problem is judged only under a model: name one with `model` or --model"
         )
+    if proof := prove_nested(written, subject):
+        return proof
     objective = written.objective()
     if objective.error or written.unread:
         return skipped(objective.error.cause if objective.error else written.unread)
@@ -109,7 +112,7 @@ def _as_dual(written: OpenProblem, problem: Problem, subject: Subject, doubt: st
         is_rival = names <= {*other.declarations, "K", "m"}
         if is_rival and (found := compare_dual(claimed, other.derivation, known)).proved:
             verdict, subject = found, other
-    if verdict.proved and is_bare and not written.optimum.in_chain:
+    if verdict.proved and is_bare and not (written.optimum.in_chain or written.leads):
         return skipped("its objective is the dual's, but no constraints stand with it")
     if verdict.proved:
         return replace(outcome_of(verdict, definitions), reason=f"it is the dual of {subject.name}")

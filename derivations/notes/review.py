@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from symsvm.derivations.errors import InputError, Place
@@ -18,7 +18,7 @@ from symsvm.derivations.notation import Notation
 from symsvm.derivations.notes.claims import Claim, Outcome, skipped
 from symsvm.derivations.notes.equations import Run, Statement
 from symsvm.derivations.notes.keeping import is_case, keep_definition
-from symsvm.derivations.notes.links import links_of
+from symsvm.derivations.notes.links import Link, links_of
 from symsvm.derivations.notes.markdown import markdown_pieces, notebook_pieces, text_pieces
 from symsvm.derivations.notes.optimisation import OpenProblem
 from symsvm.derivations.notes.pieces import Directive, Mathematics, Piece, Prose
@@ -178,6 +178,8 @@ class _Reviewer:
             self._problem.tokens += clause.tokens if opened_here else []
             return opened_here or clause.joint == "subject"
         for optimum in (each for each in optima if each.token not in carried[:1]):
+            if self._problem and clause.joint == "implies":
+                self._problem.leads = True
             self.close_problem()
             if displayed or len(optimum.objective.tokens) > 8:
                 self._wanting = None
@@ -191,8 +193,13 @@ class _Reviewer:
         for inner in under_like_optima(clause) if optima and mark != "skip" else ():
             (link,) = links_of(inner, self.setting)
             statement = Statement([link], self.setting, Run(), displayed=displayed)
-            if not link.unread and (outcome := statement.verdict(link)).kind == "proved":
-                self.claims.append(self._claim(link.sign, link.latex, outcome))
+            if link.unread or link.mixes_kinds:
+                continue
+            outcome, premises = statement.verdict(link), self.setting.premises
+            if outcome.kind != "proved":
+                outcome = premises.prove(link.relation, premises.behind(*link.relation.sides)) or outcome
+            if outcome.kind == "proved":
+                self.claims.append(self._link_claim(link, outcome))
         if clause.signs and not optima:
             # In "where Q_ij = …" the problem waits for the definition, and for any constraints after it.
             if self._problem and not self._problem.is_glossed_by(clause):
@@ -232,7 +239,7 @@ class _Reviewer:
                 outcomes = Statement(links, self.setting, Run(), displayed=displayed).judge()
                 for link, outcome in zip(links, outcomes, strict=True):
                     if outcome.kind != "skipped":
-                        self.claims.append(self._claim(link.sign, link.latex, outcome))
+                        self.claims.append(self._link_claim(link, outcome))
 
     def _statement(self, clause: Clause, displayed: bool, mark: str, continues: bool) -> None:
         links = links_of(clause, self.setting, continues)
@@ -257,7 +264,7 @@ class _Reviewer:
         for link, outcome in zip(links, outcomes, strict=True):
             is_news = outcome.kind == "refuted" or (outcome.kind == "proved" and link.relation.sign == "=")
             if displayed or is_news or required:
-                self.claims.append(self._claim(link.sign, link.latex, outcome, required))
+                self.claims.append(self._link_claim(link, outcome, required))
 
     def close_problem(self) -> None:
         if problem := self._problem:
@@ -271,7 +278,11 @@ class _Reviewer:
             self._wanting = problem if problem.is_refuted or (is_bare and outcome.kind != "proved") else None
 
     def _problem_claim(self, problem: OpenProblem, outcome: Outcome) -> Claim:
+        outcome = outcome.with_guesses(problem.tokens)
         return self._claim(problem.optimum.token, as_typed(problem.tokens), outcome, problem.required)
+
+    def _link_claim(self, link: Link, outcome: Outcome, required: bool = False) -> Claim:
+        return self._claim(link.sign, link.latex, outcome.with_guesses(chain(*link.written)), required)
 
     def _claim(self, token: Token, latex: str, outcome: Outcome, required: bool = False) -> Claim:
         claim = Claim.at(token, latex, outcome.in_names(self.setting.vocabulary.written), required)

@@ -96,6 +96,18 @@ class Subject:
         signs = [each for each in tight if len(symbols_in(*each.sides)) == 1]
         return [[each, *signs] for each in tight if each not in signs]
 
+    @property
+    def has_decision(self) -> bool:
+        return bool(self.derivation.model.decision and self.derivation.model.features)
+
+    def decision_at(self, point: Expr) -> Expr:
+        model = self.derivation.model
+
+        def at_point(part: Expr) -> Expr:
+            return point if model.features and part == model.features.symbol else rebuild(part, at_point)
+
+        return at_point(self.as_in_notes(model.decision))
+
     def as_in_notes(self, expression: Expr) -> Expr:
         return substitute(expression, {self.negated: negative(self.negated)}) if self.negated else expression
 

@@ -179,7 +179,7 @@ NOTES = {
         Clip at \[ L = \max(0, \alpha_j - \alpha_i) \] % SKIP
         so \[ \mathbf w = \alpha_1 \mathbf x_1 - \alpha_2 \mathbf x_2 \] % SKIP
         With \[ J = \frac12 \|w\|^2 + C \sum_i \max(0, 1 - y_i w x_i) \] % SKIP
-        A stray comma: \[ w = \sum_i \alpha_i x_i, y_i \cdot 1 \] % SKIP
+        A stray comma: \[ w = \sum_i \alpha_i x_i, y \cdot 2 - 1 \] % SKIP
         outside the margin \[ \nabla_w J = w \] % SKIP
     """,
     "regression may star either side": r"""
@@ -301,6 +301,44 @@ NOTES = {
         {"Many words stand here. " * 9} The KKT conditions were \[ \sum_i \alpha_i y_i = 0 \]
         Nor \[ \max_{{0 \le \alpha \le C}} {DUAL} \] % WRONG
         {"Many words stand here. " * 9} Last, \[ \sum_i \alpha_i y_i = 1 \]
+    """,
+    "one optimum inside another": rf"""
+        % symsvm: model hard-margin
+        \[ \max_{{w,b}} \{{ \frac{{1}}{{\|w\|}} \min_i y_i (w x_i + b) \}} \] % RIGHT
+        not \[ \max_{{w,b}} \|w\| \min_i y_i (w x_i + b) \] % SKIP
+        nor \[ \max_{{w,b}} \min_i y_i (w x_i + b) \] % SKIP
+        With \[ L(w, b, \alpha) = {HARD} \]
+        it is \[ \min_{{w,b}} \max_{{\alpha \ge 0}} L(w, b, \alpha) \] % RIGHT
+        or \[ \max_\alpha \min_{{w,b}} L(w, b, \alpha) \text{{ s.t. }} \alpha_i \ge 0 \] % RIGHT
+        not \[ \min_{{w,b}} \max_\alpha L(w, b, \alpha) \] % SKIP
+        nor \[ \max_{{w,b}} \min_{{\alpha \ge 0}} L(w, b, \alpha) \] % SKIP
+        nor \[ \min_{{w,b}} \max_{{\alpha \ge 0}} {HARD} + b \] % SKIP
+        and \[ g = \inf_{{w,b}} {HARD} \] % RIGHT
+    """,
+    "guesses prove, and never refute": r"""
+        % symsvm: model hard-margin
+        \[ \bw = \sum_i \alpha_i y_i \xx_i \] % RIGHT
+        not \[ \bw = -\sum_i \alpha_i y_i \xx_i \] % SKIP
+        so \[ \yhat(x) = \sum_i \alpha_i y_i, K(x_i, x) + b \] % RIGHT
+        not \[ s = \sum_i \alpha_i y_i, K(x_i, x) - b \] % SKIP
+        with \[ \alpha_i (1 - y_i f(x_i)) = 0 \] % RIGHT
+        not \[ \alpha_i (1 + y_i f(x_i)) = 0 \] % SKIP
+    """,
+    "Gram entries, cases and a dual function that may be infinite": rf"""
+        % symsvm: model soft-margin
+        \[ g(\alpha) = \begin{{cases}} {DUAL} & \text{{if }} \sum_i \alpha_i y_i = 0 \\ % RIGHT
+           -\infty & \text{{otherwise}} \end{{cases}} \]
+        so \[ \max_\alpha g(\alpha) \text{{ s.t. }} \sum_i \alpha_i y_i = 0,\ 0 \le \alpha_i \le C \] % RIGHT
+        with \[ \|w\|^2 = \sum_{{i,j}} \alpha_i \alpha_j y_i y_j K_{{ij}} \] % RIGHT
+        Where $0 < \alpha_k < C$, \[ y_k (w x_k + b) = 1 \] % RIGHT
+        Where $\alpha_j = C$, \[ y_j (w x_j + b) = 1 \] % SKIP
+        % symsvm: model soft-margin
+        If $K_{{ij}} = y_i y_j x_i^T x_j$,
+        \[ \|w\|^2 = \sum_{{i,j}} \alpha_i \alpha_j K_{{ij}} \] % RIGHT
+        % symsvm: reset
+        If $K(x_i, x_j) = (x_i \cdot x_j)^2$,
+        \[ K(x_i, x_j) = (x_{{i1}} x_{{j1}} + x_{{i2}} x_{{j2}})^2 \] % RIGHT
+        and \[ \|x\| \cos(w, x) = \frac{{w \cdot x}}{{\|w\|}} \] % RIGHT
     """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
