@@ -114,6 +114,12 @@ def _carries_on(last: Clause, piece: Clause, row: list[Token]) -> bool:
         return not piece.signs or first != "-" or (not is_objective and (is_indented or not last.signs))
     is_summand = any(t.text == r"\sum" for t in last.tokens) and any(t.text == "_" for t in piece.tokens)
     if last.signs and not piece.signs and first not in marks.OPTIMA and not marks.is_remark(first):
+        is_aside = any(
+            depth == 1 and (token.text == "," or marks.is_remark(token.text))
+            for token, depth in zip(piece.tokens, marks.depths(piece.tokens), strict=True)
+        )
+        if first in ("(", "[", r"\{") and is_aside:
+            return False
         return (first in ("(", "[", r"\{") and len(piece.tokens) > 5) or is_summand
     is_bare_head = len(outermost(last.tokens)) <= 4 and last.tokens[0].text in marks.OPTIMA and final == "}"
     return is_bare_head and not piece.signs
@@ -222,7 +228,8 @@ def _separates(row: list[Token], start: int, at: int, later: list[str]) -> bool:
     if text == BESIDE:
         return bool(before) and first_mark(row[start:at]) not in marks.OPTIMA
     if text == ",":
-        is_decimal = marks.is_digit(before) and marks.is_digit(following) and row[at + 1].start == row[at].end
+        is_decimal = marks.is_digit(before) and marks.is_digit(joined(row[at + 1 : at + 2]))
+        is_decimal = is_decimal and row[at + 1].start == row[at].end
         # No decimal stands in `… = 0,0 ≤ α`.
         is_decimal &= later[:2] not in (["0", r"\le"], ["0", "<"])
         return not is_decimal or row[at].source.text[row[at].start] != ","

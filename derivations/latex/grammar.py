@@ -211,7 +211,8 @@ class Grammar:
         elif fence.text == NORM or (fence.text == ABSOLUTE and is_vector(parts[0])):
             return Norm(self.as_vector(parts[0], token))
         if fence.text in (ABSOLUTE, NORM):
-            return parts[0] if isinstance(parts[0], Norm) else Abs(parts[0], evaluate=False)
+            is_length = isinstance(parts[0].base if parts[0].is_Pow else parts[0], Norm)
+            return parts[0] if is_length else Abs(parts[0], evaluate=False)
         if fence.text == "{" and isinstance(parts[0], Add):
             self.names.doubts.append("braces that do not print are read as brackets")
         return parts[0]

@@ -137,7 +137,7 @@ class Names:
     def _is_index(self, text: str, stem: str) -> bool:
         if text in self.bound or text in self.vocabulary.indices:
             return True
-        return text in set("ijkl") or (text in set("mnt") and (self._is_family(stem) or stem == "w"))
+        return text in set("ijkl") or (text in set("mnst") and (self._is_family(stem) or stem == "w"))
 
     def _is_position(self, text: str, stem: str) -> bool:
         """Whether a subscript such as `1` or `k+1` picks one member of a family."""

@@ -27,6 +27,7 @@ _RANGE = (
 _QUANTIFIER = re.compile(
     rf'(?<![^ ])(?<![_^] )(?:(?:(?:"for|\\forall) (?:\\quad )?)?'
     rf"(?:{_INDICES}{_RANGE}|1 \\le {_INDICES}\\le [A-Za-z] )"
+    r"|\\forall (?:\\quad )?(?:x _ )?[ij] \\in [DITX] (?![_^(])"
     rf"|\\forall _ (?:[a-z] |\{{ [^{{}}]*\}} )(?:\^ (?:\{{ \S+ \}} |\S+ ))?"
     rf"|\\forall (?:\\quad )?(?:{_INDICES}|[xz] (?:_ \S )?(?:, [xz] )?)(?!\\in ))"
 )

@@ -51,6 +51,7 @@ _USUAL = "[wxyz]|alpha|beta|theta|lambda|mu|xi|phi"
 _SHORTHAND = re.compile(
     rf"\\(?:(?:[bv]|b[fms]|mb|vec)({_USUAL})|({_USUAL})(?:[bv]|bf|vec)|([wxyz])\3|(?P<hatted>[wy])h(?:at)?)"
 )
+_OF_THE_LAGRANGIAN = re.compile(r"_ (?:\{ \S+ (?:_ \S )?\}|\S+) L\b")
 _FOREIGN = re.compile(r"[\u0400-\u052f\u3040-\u9fff\uac00-\ud7af]")
 _SUMMING_SIGMA = re.compile(
     r"_ \{ [a-z] (?:=|,|\\in)|_ (?:\{ [i-n] \}|[i-n]) (?!=|\^ \{ -)|\\(?:alpha|xi) [_^]"
@@ -261,8 +262,11 @@ def _with_bare_words(tokens: list[Token]) -> list[Token]:
 
 
 def _with_plain_sums(tokens: list[Token]) -> list[Token]:
-    """A capital sigma that sums as `\\sum`, and a summed i′ as a letter of its own."""
+    """A capital sigma that sums as `\\sum`, `δ_w L` as a gradient, and a summed i′ as a letter of its own."""
     texts = [token.text for token in tokens]
+    for at in (at for at, text in enumerate(texts) if text in (r"\delta", r"\Delta")):
+        if _OF_THE_LAGRANGIAN.match(" ".join(texts[at + 1 : at + 12])):
+            tokens[at] = tokens[at].spelled(r"\nabla")
     for at in (at for at, text in enumerate(texts) if text == r"\Sigma"):
         if _SUMMING_SIGMA.match(" ".join(texts[at + 1 : at + 6])):
             tokens[at], texts[at] = tokens[at].spelled(r"\sum"), r"\sum"

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from sympy import Expr
+from sympy import Expr, S
 
-from symsvm.derivations.algebra.nodes import Feature, KernelValue, Vector
-from symsvm.derivations.algebra.written import rebuild
+from symsvm.derivations.algebra.nodes import Dot, Feature, KernelValue, Vector, is_vector
+from symsvm.derivations.algebra.written import minus, rebuild
 from symsvm.derivations.checking.claims import prove, refute
 from symsvm.derivations.checking.components import Unsupported
 from symsvm.derivations.checking.coordinates import written_out
@@ -54,6 +54,8 @@ def _judge(link: Link, setting: Setting, required: bool) -> Outcome | None:
         both, positions = Definitions([each.relation for each in own], alone, ()).unfolded(alone)
         unfolded.append(both.lhs)
         used += [own[at] for at in sorted(positions)]
+    if all(map(is_vector, unfolded)):
+        unfolded, may_fail = [Dot(minus(*unfolded), minus(*unfolded)), S.Zero], False
     claim, dimension = written_out(Relation.of(unfolded[0], "=", unfolded[1]))
     reason = "in coordinates" + (
         f", of which there are {dimension}" if dimension and dimension.is_number else ""

@@ -118,7 +118,9 @@ class Statement:
         if self.required or relation.sign != "=":
             return None
         definitions = premises.behind(*relation.sides)
-        if relation.lhs in subject.unknowns - subject.determined and len(relation.indices) == 1:
+        offsets, used = subject.unknowns - subject.determined, set(symbols_in(*relation.sides))
+        is_offset = relation.lhs in offsets or (used & offsets and used & subject.multipliers)
+        if is_offset and len(relation.indices) == 1 and 0 not in relation.sides:
             for margin in subject.margins:
                 at_sample = {index: relation.indices[0] for each in margin for index in each.indices}
                 tight = (each.map(partial(substitute, replacements=at_sample)) for each in margin)
@@ -146,7 +148,7 @@ class Statement:
     def _is_argued(self, link: Link) -> bool:
         """Whether the link is plainly meant to follow, and so is worth a long search for its proof."""
         is_bound = link.in_chain and link.relation.sign != "=" and not any(map(leaf_of, link.relation.sides))
-        is_conclusion = bool(self.setting.premises.case) and (self.concludes or link.relation.sign == "=")
+        is_conclusion = self.concludes and bool(self.setting.premises.case)
         return self.required or (self.displayed and (is_bound or is_conclusion))
 
     def _is_worth_proving(self, link: Link) -> bool:
@@ -165,7 +167,8 @@ class Statement:
                 return proof
         if premises.case and (self.concludes or (self.displayed and relation.indices)):
             on_one_sample = [each for each in premises.of_model if each.relation.indices]
-            if proof := premises.prove(relation, [*premises.case, *on_one_sample], thorough):
+            is_hard = thorough or (self.displayed and relation.sign == "=")
+            if proof := premises.prove(relation, [*premises.case, *on_one_sample], is_hard):
                 return proof
         likely = premises.likely(relation)
         proof = premises.prove(relation, likely, thorough)

@@ -1,5 +1,7 @@
 """What a statement leaves behind for later ones: a definition, a premise, a case, or nothing."""
 
+from dataclasses import replace
+
 from sympy import S, Symbol
 from sympy.core.function import AppliedUndef
 
@@ -55,6 +57,7 @@ def is_case(link: Link) -> bool:
 def keep(link: Link, outcome: Outcome, setting: Setting, supposed: bool = False) -> list[Premise]:
     """Add a link that is not refuted to the premises, unless it is an update or says nothing new."""
     premises, relation = setting.premises, link.relation
+    link = replace(link, conditional=False) if outcome.defines else link
     name, is_proved = None if supposed else defined_by(link, setting), outcome.kind == "proved"
     if outcome.renames:
         return []
@@ -62,10 +65,13 @@ def keep(link: Link, outcome: Outcome, setting: Setting, supposed: bool = False)
     premise = Premise(
         relation, origin_of(link.sign), is_local and bool(relation.indices), is_proved, link.position > 0
     )
+    premise = replace(premise, is_undecided=outcome.kind == "undecided" and not name)
     if name and (not is_proved or outcome.defines):
         premises.define(name, premise)
         if isinstance(relation.lhs, AppliedUndef):
             setting.vocabulary.functions[name[0]] = relation.lhs.args
+        elif relation.lhs.is_Symbol:
+            setting.vocabulary.functions.pop(name[0], None)
     elif (supposed or is_case(link)) and not is_proved:
         rivals = [
             each

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, permutations
 
-from sympy import Expr, Symbol, sign
+from sympy import Expr, S, Symbol, sign
 from sympy.core.function import AppliedUndef
 
 from symsvm.derivations.algebra.nodes import Dot, Gradient, Norm, is_vector, symbol_of
 from symsvm.derivations.algebra.normal import normal_form
-from symsvm.derivations.algebra.written import free_indices, negative, rebuild, substitute, symbols_in
+from symsvm.derivations.algebra.written import free_indices, negative, rebuild, substitute, symbols_in, walk
 from symsvm.derivations.errors import InputError
 from symsvm.derivations.notes.caution import numbered, stranger, unknown_function
 from symsvm.derivations.notes.claims import Outcome, skipped
@@ -42,6 +42,7 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
         )
         outcome = next(filter(None, stated), None) or _substituted(value, used, setting, subject)
         is_partial = bool(listed) and not subject.multipliers <= listed | used
+        is_partial = is_partial or (not outcome and _is_of_other_problem(value, setting, subject))
         against, is_dual_function = definitions, False
     elif used & subject.multipliers and not free_indices(value):
         outcome = _after_substitution(value, setting, subject)
@@ -70,6 +71,19 @@ def judge_lagrangian(link: Link, setting: Setting, subject: Subject) -> Outcome 
         return replace(skipped(f"it defines `{name}`"), withheld=refutation)
     premises.definitions.pop((name.name, False), None)
     return refutation
+
+
+def _is_of_other_problem(value: Expr, setting: Setting, subject: Subject) -> bool:
+    """Whether it starts from the objective of a problem that the notes stated, and that is not the model."""
+    if (other := setting.other_objective) is None or is_vector(other):
+        return False
+    entries = (each for each in walk(value) if symbol_of(each) in subject.multipliers)
+    alone = substitute(value, dict.fromkeys(entries, S.Zero))
+    is_same = [
+        setting.premises.prove(Relation.of(other, "=", each), [])
+        for each in (alone, subject.derivation.primal.objective)
+    ]
+    return bool(is_same[0]) and not is_same[1]
 
 
 def _is_near_dual(value: Expr, setting: Setting, subject: Subject) -> bool:

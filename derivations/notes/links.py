@@ -16,6 +16,7 @@ from symsvm.derivations.latex.problems import sign_of
 from symsvm.derivations.latex.sides import Side, read_sides
 from symsvm.derivations.latex.tokens import Token, as_typed
 from symsvm.derivations.notes.premises import leaf_of, leaves
+from symsvm.derivations.notes.rivals import companion
 from symsvm.derivations.notes.setting import Setting
 from symsvm.derivations.statements import Relation
 
@@ -61,7 +62,14 @@ class Link:
 
 
 def links_of(clause: Clause, setting: Setting, continues: bool = False) -> list[Link]:
-    sides = in_setting(read_sides(clause.sides, clause.signs[0], setting.vocabulary), setting)
+    sides = read_sides(clause.sides, clause.signs[0], setting.vocabulary)
+    names = {each.name for each in symbols_in(*(side.value for side in sides if side.value is not None))}
+    if names == {"C", "alpha", "mu"} and not setting.is_declared(Symbol("C")):
+        # The slack's stationarity shows that the notes have gone on to the soft margin.
+        for soft in companion(setting, names):
+            setting.treat(soft)
+            sides = read_sides(clause.sides, clause.signs[0], setting.vocabulary)
+    sides = in_setting(sides, setting)
     if clause.is_cut:
         sides[-1] = Side(None, InputError("a comma stands inside the formula."))
     in_chain = continues or len(clause.signs) > 1

@@ -39,6 +39,8 @@ class Premise:
     is_proved: bool = False
     #: Whether it is a later link of a chain, which does not say what a new name in it is.
     is_midway: bool = False
+    #: A step that was left undecided may be false: a counterexample respects it, but no proof rests on it.
+    is_undecided: bool = False
 
 
 def origin_of(token: Token) -> str:
@@ -155,7 +157,7 @@ class Premises:
         return [*dict.fromkeys((*functions, *definitions, *latest, *self.case, *of_model, *self.assumed))]
 
     def prove(self, claim: Relation, premises: Sequence[Premise], thorough: bool = False) -> Outcome | None:
-        general, local = _relations(premises)
+        general, local = _relations([each for each in premises if not each.is_undecided])
         verdict = prove(claim, general, here=local, variables=self.variables, thorough=thorough)
         return outcome_of(verdict, premises) if verdict.proved else None
 

@@ -227,7 +227,9 @@ class _Reviewer:
             links = links_of(objective, self.setting)
             name = links[0].left
             is_named = (
-                name.value is not None and leaf_of(name.value) and (name.arguments or name.value.is_Function)
+                name.value is not None
+                and leaf_of(name.value)
+                and (name.arguments or name.value.is_Function or str(name.value) == "L")
             )
             value = links[0].right.value
             links = (

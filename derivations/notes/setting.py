@@ -61,6 +61,8 @@ class Setting:
         #: How many statements have added each term, such as b or −b, to an inner product.
         self.offsets: Counter[Expr] = Counter()
         self.has_used_stationarity = False
+        #: The objective of the last problem that no model could be found for.
+        self.other_objective: Expr | None = None
         #: The last sentence of prose.
         self.sentence = ""
         #: The pieces just before the formula that is being read, and those from it onwards.
@@ -71,6 +73,9 @@ class Setting:
         self.in_coordinates: dict[Leaf, Premise] = {}
 
     def treat(self, subject: Subject) -> None:
+        if self.subject and self.subject.name != subject.name:
+            # One model's conditions, joined to another's, may leave only w = 0, and so prove anything.
+            self.premises.forget_about({*self.subject.multipliers})
         self.subject = subject
         self.vocabulary.declare(subject.declarations, subject.derivation.model.indices)
         self.treated[subject.name] = subject

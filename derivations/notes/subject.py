@@ -16,7 +16,7 @@ from symsvm.derivations.statements import Declaration, Relation
 
 _SUPPORT = re.compile(
     rf"{MEMBERSHIP}(?:(?:x_·\\in)?(?:S|S\.?V\.?s?|sv|support ?(?:vectors?)?)"
-    r"|\\alpha(?:\^\*)?_·(?:\^\*)?(?:>|\\ne)0)"
+    r"|\\alpha(?:\^\*)?_·(?:\^\*)?(?:>|\\ne|\\ge)0)"
 )
 
 

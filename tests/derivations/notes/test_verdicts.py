@@ -328,7 +328,7 @@ NOTES = {
         % symsvm: model soft-margin
         \[ g(\alpha) = \begin{{cases}} {DUAL} & \text{{if }} \sum_i \alpha_i y_i = 0 \\ % RIGHT
            -\infty & \text{{otherwise}} \end{{cases}} \]
-        so \[ \max_\alpha g(\alpha) \text{{ s.t. }} \sum_i \alpha_i y_i = 0,\ 0 \le \alpha_i \le C \] % RIGHT
+        so \[ \max_\alpha g(\alpha) \text{{ s.t. }} \sum_i \alpha_i y_i =0,\;\;0 \le \alpha_i \le C \] % RIGHT
         with \[ \|w\|^2 = \sum_{{i,j}} \alpha_i \alpha_j y_i y_j K_{{ij}} \] % RIGHT
         Where $0 < \alpha_k < C$, \[ y_k (w x_k + b) = 1 \] % RIGHT
         Where $\alpha_j = C$, \[ y_j (w x_j + b) = 1 \] % SKIP
@@ -339,6 +339,20 @@ NOTES = {
         If $K(x_i, x_j) = (x_i \cdot x_j)^2$,
         \[ K(x_i, x_j) = (x_{{i1}} x_{{j1}} + x_{{i2}} x_{{j2}})^2 \] % RIGHT
         and \[ \|x\| \cos(w, x) = \frac{{w \cdot x}}{{\|w\|}} \] % RIGHT
+    """,
+    "remarks and labels around the usual steps": rf"""
+        % symsvm: model hard-margin
+        In general $L(u, t) = f(u) + t h(u)$, and here
+        \[ L(w, b, \alpha) = {HARD} \quad (\alpha_i \ge 0) \]
+        with \[ \partial L / \partial b = -\sum_i \alpha_i y_i \] % RIGHT
+        so \[ p = \min_{{w,b}} \max_{{\alpha \ge 0}} L(w, b, \alpha) \] % RIGHT
+        and \[ \delta_w L = w + \sum_i \alpha_i y_i x_i \] % WRONG
+        and \[ b = 1 / y_s - w^T x_s \\ (x_s, y_s) \text{{ is a support vector}} \] % RIGHT
+        or \[ y_s (\sum_{{i \in S}} \alpha_i y_i x_i^T x_s + b) = 1 \] % RIGHT
+        but \[ \max_\alpha {DUAL} \text{{ s.t. }} \alpha_i \ge 0 \ \forall i \in D \] % WRONG
+        % symsvm: reset
+        \[ 2 [1, 0] - [0, 1] = [2, -1] \] % RIGHT
+        not \[ 2 [1, 0] - [0, 1] = [2, 1] \] % SKIP
     """,
     "a model spelled out": r"""
         % symsvm: primal index i in 1..m
@@ -394,6 +408,25 @@ def test_a_model_from_the_command_line_follows_the_notes_own_objective(tmp_path)
         not \[ w = 2 \sum_i \alpha_i y_i x_i \] % WRONG
     """
     assert_marks(tmp_path, notes, model="hard-margin")
+
+
+def test_a_lagrangian_is_not_held_against_a_model_that_the_notes_have_left(tmp_path):
+    notes = r"""
+        First \[ \alpha_i (y_i (w x_i + b) - 1) = 0 \] % RIGHT
+        \[ \min_{w,b} \frac12 \|w\|^2 + C \sum_i \xi_i^2 \text{ s.t. } y_i (w x_i + b) \ge 1 - \xi_i \]
+        has \[ L = \frac12 \|w\|^2 + C \sum_i \xi_i^2 % RIGHT
+          - \sum_i \alpha_i (y_i (w x_i + b) - 1 + \xi_i) \]
+        so \[ \xi_i = \alpha_i / (2 C) \] % RIGHT
+        and no longer \[ \sum_i \alpha_i \xi_i = 0 \] % SKIP
+        Then \[ \min_{w,b} \|w\|^4 + b^4 \text{ s.t. } y_i (w x_i + b) \ge 1 \]
+        has \[ L = \|w\|^4 + b^4 - \sum_i \alpha_i (y_i (w x_i + b) - 1) \] % SKIP
+    """
+    assert_marks(tmp_path, notes, model="hard-margin")
+
+
+def test_no_proof_rests_on_an_undecided_step(tmp_path):
+    notes = "% symsvm: claim\n\\[ f(a) + f(c) = 2 \\]\nso \\[ 2 f(a) + 2 f(c) = 4 \\]"
+    assert verdicts_by_line(tmp_path, notes) == {2: {"undecided"}, 3: {"skipped"}}
 
 
 def test_a_subtracted_offset_is_a_convention_only_if_it_came_before(tmp_path):
