@@ -231,7 +231,7 @@ def _separates(row: list[Token], start: int, at: int, later: list[str]) -> bool:
         is_decimal = marks.is_digit(before) and marks.is_digit(joined(row[at + 1 : at + 2]))
         is_decimal = is_decimal and row[at + 1].start == row[at].end
         # No decimal stands in `… = 0,0 ≤ α`.
-        is_decimal &= later[:2] not in (["0", r"\le"], ["0", "<"])
+        is_decimal &= [before, *later[:2]] not in (["0", "0", r"\le"], ["0", "0", "<"])
         return not is_decimal or row[at].source.text[row[at].start] != ","
     if marks.is_remark(text):
         is_operand = before in marks.RELATIONS or before in marks.OPERATORS or before in ("_", "^")

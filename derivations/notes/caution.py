@@ -171,13 +171,13 @@ def _supposed_orthogonal(relation: Relation, setting: Setting) -> str:
         each for each in symbols_in(*sides) if is_vector(each) and (each.name, False) in leaves(*sides)
     ]
     vectors = vectors[:MOST_VECTORS]
-    # That w is normal to a plane says nothing of w·x.
-    pairs = [pair for pair in combinations(vectors, 2) if {*map(str, pair)} != {"w", "x"}]
-    products = [Dot(*pair) for pair in pairs]
-    products += [Dot(one, minus(*pair)) for pair in pairs for one in vectors if one not in pair]
-    products += [Dot(one, minus(*pair)) for pair in pairs for one in pair]
+    pairs, has_offset = [*combinations(vectors, 2)], ("b", False) in leaves(*sides)
+    # That w is normal to a plane says nothing of w·x, nor of w·p for a point p of the plane.
+    named = ((pair, {*map(str, pair)}) for pair in pairs)
+    plain = [Dot(*pair) for pair, names in named if not ("w" in names and (has_offset or "x" in names))]
+    products = [*plain, *(Dot(one, minus(*pair)) for pair in pairs for one in vectors)]
     products += [each for each in parts if isinstance(each, Dot) and not all(map(leaf_of, each.args))][:4]
-    for supposed in (*([each] for each in products), products[: len(pairs)]):
+    for supposed in (*([each] for each in products), plain):
         angles = [Premise(Relation.of(each, "=", S.Zero), "a right angle", local=True) for each in supposed]
         if angles and setting.premises.prove(relation, [*definitions, *angles]):
             return "it holds for orthogonal vectors, which only the prose supposes"

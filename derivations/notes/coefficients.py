@@ -16,7 +16,7 @@ from symsvm.derivations.latex.tokens import joined
 from symsvm.derivations.notes.pieces import Mathematics, Piece
 from symsvm.derivations.notes.subject import Subject
 
-_REPRESENTER = re.compile(r"represent(?:er|ant)|représentant|表示定理|signed|absorb\w* the label", re.I)
+_REPRESENTER = re.compile(r"represent(?:er|ant)|représentant|表示定理|signed (?:coef|weight|multi)", re.I)
 _SCRIPTS = r"(?:[_^](?:\{[^{}]*\}|.))*"
 _REAL = rf"α{_SCRIPTS}\\in(?:\\mathbb)?\{{?\\?Re?(?![a-z]|\}}?{_SCRIPTS}_)"
 _LABELLED = rf"α{_SCRIPTS}y|y{_SCRIPTS}α|α{_SCRIPTS}\\ge0|0\\leα|\\partial|\\nabla"
@@ -61,7 +61,7 @@ class Coefficients:
         if any(re.search(_LABELLED, text) for text in texts):
             return False
         is_kept_up = any(re.search(_UNLABELLED, text) for text in texts[1:])
-        is_real = any(re.search(_REAL, text) for text in texts[:2])
+        is_real = any(re.search(_REAL, text) for text in texts[: 1 if self.last_seen == "multipliers" else 2])
         return is_real or self.last_seen == "loss" or (is_kept_up and not self.last_seen)
 
 

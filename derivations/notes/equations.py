@@ -118,9 +118,7 @@ class Statement:
         if self.required or relation.sign != "=":
             return None
         definitions = premises.behind(*relation.sides)
-        offsets, used = subject.unknowns - subject.determined, set(symbols_in(*relation.sides))
-        is_offset = relation.lhs in offsets or (used & offsets and used & subject.multipliers)
-        if is_offset and len(relation.indices) == 1 and 0 not in relation.sides:
+        if len(relation.indices) == 1 and _fixes_offset(relation, subject):
             for margin in subject.margins:
                 at_sample = {index: relation.indices[0] for each in margin for index in each.indices}
                 tight = (each.map(partial(substitute, replacements=at_sample)) for each in margin)
@@ -297,6 +295,15 @@ class Statement:
             if leaf_of(function) and not is_assumed and leaf_of(variable) not in premises.closure(function):
                 return f"nothing says how `{function}` depends on `{variable}`"
         return ""
+
+
+def _fixes_offset(relation: Relation, subject: Subject) -> bool:
+    """Whether it gives b, or ties b to a sum over the multipliers."""
+    offsets, used = subject.unknowns - subject.determined, set(symbols_in(*relation.sides))
+    entries = [part for side in relation.sides for part in walk(side) if part.is_Indexed]
+    weights = [each for each in entries if symbol_of(each) in subject.multipliers]
+    is_summed = bool(weights) and not any(each.indices == relation.indices for each in weights)
+    return relation.lhs in offsets or (is_summed and bool(used & offsets) and not used & subject.determined)
 
 
 def _measured(*expressions: Expr) -> set[Symbol]:

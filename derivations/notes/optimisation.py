@@ -23,7 +23,7 @@ from symsvm.derivations.statements import Relation
 
 LONGEST_LEAD_IN = 25
 MOST_LATE_CONSTRAINTS = 6
-_OPTIMALITY = re.compile(r"KKT|Kuhn|optimality|stationar|complementar|deriv", re.I)
+_OPTIMALITY = re.compile(r"KKT|Kuhn|optimality|stationar|complementar", re.I)
 _LEAD_IN = re.compile(
     r"subject|s\.\s?t|constrain|such that|provided|under|satisf|condition"
     r"|sujet|contraint|restri|tal que|约束|满足",

@@ -179,7 +179,7 @@ class _Reviewer:
             return opened_here or clause.joint == "subject"
         for optimum in (each for each in optima if each.token not in carried[:1]):
             if self._problem and clause.joint == "implies":
-                self._problem.leads = True
+                self._problem.leads = any(token.text == r"\sum" for token in optimum.objective.tokens)
             self.close_problem()
             if displayed or len(optimum.objective.tokens) > 8:
                 self._wanting = None

@@ -272,7 +272,8 @@ NOTES = {
         gives \[ f(x) = \sum_i \alpha_i K(x_i, x) \]
         % symsvm: model hard-margin
         \[ L = {HARD} \] % RIGHT
-        is least at \[ w = \sum_i \alpha_i x_i \] % WRONG
+        has no signed distance, and is least at \[ w = \sum_i \alpha_i x_i \] % WRONG
+        for some $\alpha \in \mathbb R^m$,
         so \[ f(x) = \sum_i \alpha_i K(x_i, x) \]
         The representer theorem says \[ w = \sum_i \alpha_i x_i \] % SKIP
         % symsvm: model soft-margin
@@ -290,6 +291,9 @@ NOTES = {
         With $x \perp z$, \[ A = z \cdot (x + z) = z \cdot (z - x) \] % SKIP
         % symsvm: reset
         In general \[ A = \|x + z\|^2 = \|x\|^2 + \|z\|^2 \] % WRONG
+        % symsvm: reset
+        With the orthogonal projection p, $x = p + r w / \|w\|$ and
+        \[ g = w x + b = -w p + b + r \|w\| \] % WRONG
     """,
     "constraints far from their dual": rf"""
         % symsvm: model soft-margin
@@ -349,6 +353,7 @@ NOTES = {
         and \[ \delta_w L = w + \sum_i \alpha_i y_i x_i \] % WRONG
         and \[ b = 1 / y_s - w^T x_s \\ (x_s, y_s) \text{{ is a support vector}} \] % RIGHT
         or \[ y_s (\sum_{{i \in S}} \alpha_i y_i x_i^T x_s + b) = 1 \] % RIGHT
+        not \[ A = \alpha_j + y_j (w x_j + b) = \alpha_j + 1 \] % SKIP
         but \[ \max_\alpha {DUAL} \text{{ s.t. }} \alpha_i \ge 0 \ \forall i \in D \] % WRONG
         % symsvm: reset
         \[ 2 [1, 0] - [0, 1] = [2, -1] \] % RIGHT
