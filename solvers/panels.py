@@ -35,29 +35,32 @@ class Panel:
 
     def decisions(self, points: object) -> list[Array]:
         """Each predictor's function at the points, in the number type of its fit."""
-        if self._batches is None:
-            return [each.decision(points, exact=each.is_exact) for each in self.predictors]
-        first, columns = self.predictors[0], []
+        shared = dict(self._shared(points)) if self._batches else {}
+        return [
+            shared[k] if k in shared else each.decision(points, exact=each.is_exact)
+            for k, each in enumerate(self.predictors)
+        ]
+
+    def _shared(self, points: object) -> Iterator[tuple[int, Array]]:
+        first = self.predictors[self._batches[0][0][0]]
         new = first.new_values(points)
-        with np.errstate(all="ignore"):
-            for batch, stacks in self._batches:
-                frames = [each.fitted.extended(new) for each in batch]
+        for batch, stacks in self._batches:
+            frames = [self.predictors[k].fitted.extended(new) for k in batch]
+            with np.errstate(all="ignore"):
                 for stack in stacks:
                     products = stack.gram.at(new[stack.names[1]], stack.coefficients)
                     for frame, column in zip(frames, np.ascontiguousarray(products.T), strict=True):
                         frame.cache["inner", *stack.names] = frame.cache["inner", *stack.names[::-1]] = column
-                columns += [np.asarray(first.rule.value(frame), float) for frame in frames]
-        return columns
+                columns = [np.asarray(first.rule.value(frame), float) for frame in frames]
+            yield from zip(batch, columns, strict=True)
 
     @cached_property
-    def _batches(self) -> list[tuple[Sequence[Predictor], list[_Stack]]] | None:
-        """None where the machines have nothing to share, or each needs the points in a form of its own."""
-        if len(self.predictors) < 2 or any(p.origins or not p.arithmetic.is_float for p in self.predictors):
-            return None
-        batches = (
-            self.predictors[k : k + MOST_MACHINES] for k in range(0, len(self.predictors), MOST_MACHINES)
-        )
-        return [(batch, list(_stacks(batch))) for batch in batches]
+    def _batches(self) -> list[tuple[list[int], list[_Stack]]]:
+        """The positions of the machines that can share. The others need the points in a form of their own."""
+        plain = [k for k, each in enumerate(self.predictors) if each.arithmetic.is_float and not each.origins]
+        starts = range(0, len(plain), MOST_MACHINES) if len(plain) > 1 else ()
+        batches = (plain[start : start + MOST_MACHINES] for start in starts)
+        return [(batch, list(_stacks([self.predictors[k] for k in batch]))) for batch in batches]
 
 
 def _stacks(predictors: Sequence[Predictor]) -> Iterator[_Stack]:

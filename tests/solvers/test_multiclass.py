@@ -49,3 +49,13 @@ def test_machines_decide_together_as_they_do_alone(kernel, shift, monkeypatch):
     predictors = [each.predictor for each in symsvm.solve(x=x, y=np.arange(48) % 4, kernel=kernel).solutions]
     together = panels.Panel(tuple(predictors)).decisions(new)
     assert np.allclose(together, [each.decision(new) for each in predictors], rtol=0, atol=1e-12)
+
+
+def test_a_machine_with_an_origin_of_its_own_decides_beside_the_others():
+    x, new = np.random.default_rng(0).normal(size=(2, 48, 3)).round(1)
+    y = np.arange(48) % 4
+    x[y < 2, 0] = 1
+    predictors = [each.predictor for each in symsvm.solve(x=x, y=y, kernel="rbf").solutions]
+    assert [bool(each.origins) for each in predictors] == [True, *[False] * 5]
+    together = panels.Panel(tuple(predictors)).decisions(new)
+    assert np.allclose(together, [each.decision(new) for each in predictors], rtol=0, atol=1e-12)
