@@ -108,6 +108,11 @@ class Problem:
     constraints: tuple[Constraint, ...] = ()
     place: Place | None = field(default=None, compare=False)
 
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        """The objective, then each side of each constraint."""
+        return (self.objective, *(side for each in self.constraints for side in each.relation.sides))
+
 
 @dataclass(frozen=True)
 class Implication:

@@ -21,7 +21,7 @@ from symsvm.solvers.first_faces import first_step
 from symsvm.solvers.hessians import COARSE_RIDGE, KernelHessian, LowRankHessian, hessian_of
 from symsvm.solvers.inverses import NotConvex
 from symsvm.solvers.newton import NEGLIGIBLE, newton
-from symsvm.solvers.outcome import Outcome, Progress, Report
+from symsvm.solvers.outcome import Outcome, Progress, Report, first_success
 from symsvm.solvers.pivoting import pivot
 from symsvm.solvers.rewrites import stiffened, with_slacks
 
@@ -38,13 +38,7 @@ MOST_PATH_ENTRIES = 80_000
 
 
 def active_set(judge: Judge, report: Report) -> Outcome:
-    failures = []
-    for program in _forms(judge):
-        outcome = _solve(judge, program, report)
-        if outcome.status != "failed":
-            return outcome
-        failures.append(outcome)
-    return min(failures, key=lambda outcome: outcome.residual)
+    return first_success(_solve(judge, program, report) for program in _forms(judge))
 
 
 def _forms(judge: Judge) -> Iterator[Program]:

@@ -23,7 +23,7 @@ from symsvm.solvers.limits import (
     require_fit_for_slsqp,
     require_within_limits,
 )
-from symsvm.solvers.outcome import Outcome, Report, Solver
+from symsvm.solvers.outcome import Outcome, Report, Solver, first_success
 from symsvm.solvers.polish import polish
 from symsvm.solvers.rewrites import FEW_ROWS, centred, lifted, low_rank_factor
 from symsvm.solvers.short_rows import boxed
@@ -41,13 +41,7 @@ _INTERIOR_POINT = Method(
 
 
 def solve_program(program: Program, solver: str = "auto", *, progress: Report | None = None) -> Outcome:
-    """The first outcome that is not a failure, or else the best."""
-    failures = []
-    for outcome in attempts(program, solver, progress=progress):
-        if outcome.status != "failed":
-            return outcome
-        failures.append(outcome)
-    return min(failures, key=lambda outcome: outcome.residual)
+    return first_success(attempts(program, solver, progress=progress))
 
 
 def attempts(program: Program, solver: str = "auto", *, progress: Report | None = None) -> Iterator[Outcome]:

@@ -1,6 +1,6 @@
 """What a back end returns. It is a candidate: only the certificate can call it optimal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,3 +46,13 @@ class Progress:
 
 
 Report = Callable[[Progress], None]
+
+
+def first_success(outcomes: Iterable[Outcome]) -> Outcome:
+    """The first outcome that is not a failure, or else the best. Later ones are never computed."""
+    failures = []
+    for outcome in outcomes:
+        if outcome.status != "failed":
+            return outcome
+        failures.append(outcome)
+    return min(failures, key=lambda outcome: outcome.residual)

@@ -174,14 +174,14 @@ class Formula(Pairing):
         uses = self.code.uses
         values = self.apply(
             left @ right.T if INNER in uses else None,
-            _squares(left)[:, None] if LEFT in uses else None,
-            _squares(right) if RIGHT in uses else None,
+            squared_lengths(left)[:, None] if LEFT in uses else None,
+            squared_lengths(right) if RIGHT in uses else None,
             self.stretch * _distances(left, right) if DISTANCE in uses else None,
         )
         return np.broadcast_to(np.asarray(values, left.dtype), (len(left), len(right)))
 
     def diagonal(self, points: Array) -> Array:
-        squares = _squares(points)
+        squares = squared_lengths(points)
         return np.asarray(squares * 0 + self.apply(*np.array([squares, squares, squares, squares * 0])))
 
     def apply(self, *primitives: Array | None) -> Any:
@@ -208,7 +208,7 @@ class Expanded(Pairing):
     def left(self, points: Array) -> Array:
         centred, left = points - self.centre, np.empty((len(points), len(self.centre) + 2))
         centred *= self.unit
-        left[:, :-2], left[:, -2], left[:, -1] = centred, _squares(centred), 1
+        left[:, :-2], left[:, -2], left[:, -1] = centred, squared_lengths(centred), 1
         return left
 
     def right(self, left: Array) -> Array:
@@ -242,7 +242,7 @@ def fastest_accurate(formula: Formula, points: Array) -> Pairing:
     if points.dtype == object or formula.code.uses != {DISTANCE} or not len(points):
         return formula
     centre = np.einsum("ij->j", points) / len(points)
-    rounding = 8 * FLOATING.roundoff * _squares(points - centre).max() * formula.stretch
+    rounding = 8 * FLOATING.roundoff * squared_lengths(points - centre).max() * formula.stretch
     with np.errstate(all="ignore"):
         near = np.array([0, -rounding, rounding])
         at_zero, below, above = formula.code.function(None, None, None, near, *formula.constants).tolist()
@@ -264,7 +264,7 @@ def _convert(constant: Expr, number: type) -> Any:
     return number(int(constant.p), int(constant.q))
 
 
-def _squares(points: Array) -> Array:
+def squared_lengths(points: Array) -> Array:
     squares: Array = np.einsum("ij,ij->i", points, points)
     return squares
 

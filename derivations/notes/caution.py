@@ -1,6 +1,7 @@
 """Reasons not to refute an equation that has no proof. A false alarm is worse than a skip."""
 
 import re
+from collections.abc import Sequence
 from itertools import combinations
 
 from sympy import Abs, Expr, Max, Min, S, Sum, Symbol, sign
@@ -62,7 +63,7 @@ def derivative_caution(relation: Relation, setting: Setting) -> str:
     return one_sided_name(relation, setting)
 
 
-def stranger(expressions: list[Expr], setting: Setting) -> str:
+def stranger(expressions: Sequence[Expr], setting: Setting) -> str:
     """A name behind the expressions that is neither declared nor defined."""
     if has_unknown_set(*expressions):
         return _UNKNOWN_SET

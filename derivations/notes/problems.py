@@ -79,7 +79,7 @@ def _as_restated(written: OpenProblem, earlier: OpenProblem) -> Outcome:
 
 def _as_dual(written: OpenProblem, problem: Problem, subject: Subject, doubt: str) -> Outcome:
     setting, dual = written.setting, subject.derivation.dual
-    parts = [problem.objective, *(side for each in written.constraints for side in each.sides)]
+    parts = problem.expressions
     names = {name for name, _ in setting.premises.closure(*parts)}
     defined = [each.relation.rhs for each in setting.premises.behind(problem.objective)]
     in_objective = {name for name, _ in setting.premises.closure(problem.objective)}
@@ -128,8 +128,7 @@ def _as_primal(written: OpenProblem, problem: Problem, subject: Subject) -> Outc
         (len(written.constraints), written.announced or len(written.constraints)),
     )
     for stated in (replace(problem, constraints=problem.constraints[:k]) for k in dict.fromkeys(counts)):
-        sides = (side for each in stated.constraints for side in each.relation.sides)
-        others = builtins_over({symbol.name for symbol in symbols_in(stated.objective, *sides)}, setting)
+        others = builtins_over({symbol.name for symbol in symbols_in(*stated.expressions)}, setting)
         readings = (subject, *subtracting(subject, setting))
         for other in chain(readings, (each for each in others if each.name != subject.name)):
             if _is_primal_of(written, stated, other):
@@ -154,7 +153,7 @@ def _as_primal(written: OpenProblem, problem: Problem, subject: Subject) -> Outc
 
 
 def _is_primal_of(written: OpenProblem, problem: Problem, subject: Subject) -> bool:
-    parts = [problem.objective, *(side for each in problem.constraints for side in each.relation.sides)]
+    parts = problem.expressions
     definitions = [each.relation for each in written.setting.premises.behind(*parts)]
     return compare_primal(
         _in_terms_of(written, problem, subject), subject.derivation.model, definitions
@@ -162,7 +161,7 @@ def _is_primal_of(written: OpenProblem, problem: Problem, subject: Subject) -> b
 
 
 def _in_terms_of(written: OpenProblem, problem: Problem, subject: Subject) -> Problem:
-    parts = [problem.objective, *(side for each in problem.constraints for side in each.relation.sides)]
+    parts = problem.expressions
     used = symbols_in(*parts, *(each.relation.rhs for each in written.setting.premises.behind(*parts)))
     own: dict[Expr, Expr] = {
         s: subject.declarations[s.name].symbol for s in used if s.name in subject.declarations

@@ -65,8 +65,7 @@ def mirrored(subject: Subject) -> Iterator[Subject]:
 def restates_primal(problem: Problem, subject: Subject) -> str:
     """How a problem with one more name is the primal: that name is the margin, or a weight in place of C."""
     own = subject.derivation.model.problem
-    sides = (side for each in problem.constraints for side in each.relation.sides)
-    used = set(symbols_in(problem.objective, *sides))
+    used = set(symbols_in(*problem.expressions))
     if len(extra := used - subject.symbols) != 1 or not (name := extra.pop()).is_real:
         return ""
     positive = Symbol(name.name, positive=True)
@@ -98,7 +97,7 @@ def variant(problem: Problem, subject: Subject) -> Subject | None:
     """The model as the notes state it, if that differs: with no half before ‖w‖², C/m for C, or no offset."""
     own = subject.derivation.model.problem
     stated = [link for each in problem.constraints for link in each.relation.links]
-    used: set[Symbol] = {*symbols_in(problem.objective, *(side for link in stated for side in link.sides))}
+    used: set[Symbol] = {*symbols_in(*problem.expressions)}
     absent = [each for each in own.unknowns if each.symbol not in used]
     if not (stated and problem.sense == own.sense and used <= subject.symbols) or is_vector(
         problem.objective

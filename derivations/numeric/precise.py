@@ -17,6 +17,7 @@ from symsvm.derivations.errors import InputError
 from symsvm.derivations.kernels.catalogue import Kernel
 from symsvm.derivations.kernels.gram import Gram
 from symsvm.derivations.kernels.lambdified import DISTANCE, INNER, LEFT, PRIMITIVES, RIGHT, lambdify_kernel
+from symsvm.derivations.kernels.pairings import squared_lengths
 from symsvm.derivations.numeric.arithmetic import Arithmetic, rational
 from symsvm.derivations.numeric.program import Array
 
@@ -69,7 +70,7 @@ class PreciseGram:
             return self._fractions(self._values(left, right, self.kernel.is_rational))
 
     def diagonal(self) -> Array:
-        squares = _squares(self.points)
+        squares = squared_lengths(self.points)
         with precision(self.bits + _GUARD_BITS):
             primitives = {INNER: squares, LEFT: squares, RIGHT: squares, DISTANCE: squares * 0}
             return self._fractions(self._applied(primitives, squares.shape, self.kernel.is_rational))
@@ -129,7 +130,11 @@ class PreciseGram:
 
     def _values(self, left: Array, right: Array, is_exact: bool) -> Array:
         """Inner products and distances are exact, so copies of a point get the very same values."""
-        uses, lefts, rights = lambdify_kernel(self.kernel.formula).uses, _squares(left), _squares(right)
+        uses, lefts, rights = (
+            lambdify_kernel(self.kernel.formula).uses,
+            squared_lengths(left),
+            squared_lengths(right),
+        )
         primitives = {LEFT: lefts[:, None], RIGHT: rights}
         if INNER in uses:
             primitives[INNER] = _inner_products(left, right)
@@ -162,10 +167,6 @@ class PreciseGram:
             least = max(abs(values).max() / 4**self.bits, _NEGLIGIBLE)
             values = np.frompyfunc(arb.fmpq, 1, 1)(np.where(abs(values) > least, values, arb(0)))
         return values.copy() if self.weight == 1 else values * self.weight
-
-
-def _squares(points: Array) -> Array:
-    return np.asarray(np.einsum("ij,ij->i", points, points))
 
 
 def _inner_products(left: Array, right: Array) -> Array:

@@ -30,8 +30,7 @@ def directives(step: Step, model: Model | None, voice: Voice) -> tuple[str, ...]
     ):
         return SKIP
     if isinstance(statement, Problem):
-        sides = (side for constraint in statement.constraints for side in constraint.relation.sides)
-        shown = [statement.objective, *sides]
+        shown = [*statement.expressions]
         # A dual needs its model. Any other problem restates the one before it.
         if step.stage:
             parts = _parts(shown)
