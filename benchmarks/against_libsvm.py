@@ -74,7 +74,7 @@ def multiclass(names):
 
 
 def hard_cases(names):
-    """No peer: LIBSVM runs out of iterations on most of these."""
+    """No peer: the question is whether each case is certified, and soon."""
     rows = []
     for name in names:
         x, y = load(name, 3_000)

@@ -12,7 +12,7 @@ TUNING = (
     *("banana", "twonorm", "phoneme", "tae", "housevotes", "haberman", "monk-2", "mammographic", "vehicle"),
     *("vowel", "contraceptive", "car-good", "kr-vs-k-three_vs_eleven", "page-blocks0", "satimage"),
 )
-#: These were picked by name and size, and played no part in tuning. A set that is tuned on must move above.
+#: These were picked by name and size, and no fit was tuned on them. A set that is tuned on must move above.
 UNSEEN = (
     *("hayes-roth", "breast", "bands", "led7digit", "crx", "flare-F", "winequality-red-4"),
     *("shuttle-c0-vs-c4", "poker-8-9_vs_5", "texture", "marketing", "ring"),
